@@ -3,18 +3,18 @@
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use telemine::transition_assoc::overlap::Overlap;
 use telemine::transition_assoc::sim::Scenario;
-use telemine::transition_assoc::{Associator, Detector, MultiScale};
+use telemine::transition_assoc::{Associator, MultiScale, TransitionDetector};
 
 fn scenarios(criterion: &mut Criterion) {
     for (name, scenario) in [("paper", Scenario::paper()), ("field", Scenario::field())] {
         let run = scenario.simulate(0).unwrap();
-        let (recording, log) = (run.recording().unwrap(), run.commands());
+        let (recording, log) = (run.recording(), run.commands());
         let model = Associator::default().associate(&recording, log).unwrap().model();
 
         let mut group = criterion.benchmark_group(name);
         group
             .sample_size(10)
-            .throughput(Throughput::Elements((recording.frames() * run.channels()) as u64));
+            .throughput(Throughput::Elements((recording.frames() * run.channel_count()) as u64));
         group.bench_function("detect", |timer| {
             timer.iter(|| MultiScale::default().detect_all(&recording))
         });

@@ -4,7 +4,7 @@ use criterion::{Criterion, criterion_group, criterion_main};
 use telemine::transfer_detect::classify::{Classifier, Knn, Scorer, Standardised, Svm};
 use telemine::transfer_detect::features::PaperFeatures;
 use telemine::transfer_detect::sim::{Engine, Simulator};
-use telemine::transfer_detect::{Detector, Judge};
+use telemine::transfer_detect::{CurveDetector, Judge};
 
 fn classifiers(criterion: &mut Criterion) {
     for count in [400, 10_000] {
@@ -26,9 +26,9 @@ fn classifiers(criterion: &mut Criterion) {
 fn ensemble(criterion: &mut Criterion) {
     for parameters in [1, 25] {
         let task = Simulator::new(0).with_parameters(parameters).unwrap().task();
-        let model = Detector::default().fit(&task).unwrap();
+        let model = CurveDetector::default().fit(&task).unwrap();
         criterion.bench_function(&format!("ensemble/fit/{parameters}"), |timer| {
-            timer.iter(|| Detector::default().fit(&task).unwrap());
+            timer.iter(|| CurveDetector::default().fit(&task).unwrap());
         });
         criterion.bench_function(&format!("ensemble/judge/{parameters}"), |timer| {
             timer.iter(|| model.judge(&task.target().runs()[0]).unwrap());

@@ -11,7 +11,9 @@ use std::time::Instant;
 use serde_json::{Value, json};
 use telemine::transition_assoc::overlap::Overlap;
 use telemine::transition_assoc::sim::{Scenario, Simulation};
-use telemine::transition_assoc::{AssocError, Association, Associator, Detector, MultiScale};
+use telemine::transition_assoc::{
+    AssocError, Association, Associator, MultiScale, TransitionDetector,
+};
 
 fn seconds<T>(work: impl FnOnce() -> T) -> (T, f64) {
     let start = Instant::now();
@@ -20,7 +22,7 @@ fn seconds<T>(work: impl FnOnce() -> T) -> (T, f64) {
 
 fn associate(run: &Simulation) -> Result<Association, AssocError> {
     let load = |index| Ok(run.channel(index));
-    Associator::default().associate_streamed(run.clock(), run.commands(), run.channels(), load)
+    Associator::default().associate_streamed(run.clock(), run.commands(), run.channel_count(), load)
 }
 
 /// The `pelt` crate at its fastest: squared loss, and its default grid of every fifth frame. It is
@@ -96,7 +98,7 @@ fn accuracy(first: usize, seeds: usize) -> Result<Value, Box<dyn Error>> {
                 [(false, scenario.clone()), (true, varied(scenario.clone(), name, seed)?)]
             {
                 let run = scenario.simulate(seed as u64)?;
-                let (recording, truth) = (run.recording()?, run.truth());
+                let (recording, truth) = (run.recording(), run.truth());
                 let ours = truth
                     .score(Associator::default().associate(&recording, run.commands())?.pairs());
                 let table = Overlap::default().degrees(&recording, run.commands())?;

@@ -8,7 +8,7 @@ use serde_json::{Value, from_value, json};
 use telemine::transfer_detect::classify::{Classifier, Knn, Samples, Scorer, Svm};
 use telemine::transfer_detect::ndarray::Array2;
 use telemine::transfer_detect::sim::{Engine, Fault, Simulator};
-use telemine::transfer_detect::{Curve, Detector, Domain, Judge, Label, Run, Task};
+use telemine::transfer_detect::{Curve, CurveDetector, Domain, Judge, Label, Run, Task};
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
@@ -65,7 +65,7 @@ fn ensemble(job: &Value) -> Outcome<(f64, Vec<Label>)> {
         }
         let domains: Vec<Domain> = domains.into_values().collect();
         let target = job["target"].as_str().unwrap_or_default();
-        let model = Detector::default().fit(&Task::choose(&domains, target, &[])?)?;
+        let model = CurveDetector::default().fit(&Task::choose(&domains, target, &[])?)?;
         test.iter().map(|curves| Ok(model.judge(&run(curves)?)?.label())).collect()
     })
 }
@@ -75,8 +75,11 @@ fn engine(job: &Value) -> Outcome<(f64, Vec<Label>)> {
     let parameters = from_value(job["parameters"].clone())?;
     let mut simulator = Simulator::new(0).with_parameters(parameters)?;
     let task = Task::new(simulator.domain(Engine::New, 12, 12));
-    let model =
-        Detector::default().fit(&task.with_source(simulator.domain(Engine::Mature, 24, 12)))?;
+    let model = CurveDetector::default().fit(&task.with_source(simulator.domain(
+        Engine::Mature,
+        24,
+        12,
+    )))?;
     let healthy = simulator.run(Engine::New, None);
     let faulty = simulator.run(Engine::New, Some((Fault::Dip, parameters / 2)));
     let (seconds, verdict) = best_time(|| Ok(model.judge(&faulty)?))?;

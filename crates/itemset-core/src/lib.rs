@@ -55,6 +55,7 @@ pub mod search;
 mod shard;
 mod threshold;
 mod transactions;
+mod version;
 
 pub use catalogue::{Attribute, Catalogue, Item};
 pub use error::{MineError, QueryError, TransactionsError};
@@ -67,3 +68,6 @@ pub use query::{Kind, Query};
 pub use shard::Shard;
 pub use threshold::least_count;
 pub use transactions::{Row, Transactions, TransactionsBuilder};
+// Shared with the crates built on this one, and not part of the API.
+#[doc(hidden)]
+pub use version::FormatVersion;

@@ -55,15 +55,19 @@ pub mod cube;
 pub mod discretise;
 mod error;
 pub mod events;
-mod parallel;
 #[cfg(feature = "text")]
 pub mod read;
 mod recording;
 pub mod select;
 mod states;
-mod statistics;
 mod table;
 mod time;
+
+// Shared with the crates built on this one, and not part of the API.
+#[doc(hidden)]
+pub mod parallel;
+#[doc(hidden)]
+pub mod statistics;
 
 pub use commands::CommandLog;
 pub use error::PrepError;

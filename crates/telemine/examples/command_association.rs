@@ -16,7 +16,7 @@ fn print(method: &str, score: &Score) {
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     for (name, scenario) in [("The paper's", Scenario::paper()), ("Field", Scenario::field())] {
         let run = scenario.with_uncommanded(0).simulate(1)?;
-        let (recording, log, truth) = (run.recording()?, run.commands(), run.truth());
+        let (recording, log, truth) = (run.recording(), run.commands(), run.truth());
         println!("{name} conditions, {} true rules", truth.pairs().len());
 
         let mined = FrameMining::default().rules(&recording, log)?;
@@ -30,7 +30,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         print("default", &truth.score(association.pairs()));
 
         let next = run.next_run()?;
-        let mut faulty = next.recording()?;
+        let mut faulty = next.recording();
         if let Some(sensor) = faulty.values_mut().next() {
             sensor[90_000..].iter_mut().for_each(|value| *value += 1.0);
         }

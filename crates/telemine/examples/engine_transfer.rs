@@ -13,7 +13,7 @@ use telemine::transfer_detect::evaluation::{Protocol, Rates};
 use telemine::transfer_detect::features::{FeatureExtractor, PaperFeatures};
 use telemine::transfer_detect::relevance::{Pls, similarity};
 use telemine::transfer_detect::sim::{Engine, Fault, Simulator};
-use telemine::transfer_detect::{Detector, Judge, Method, Task};
+use telemine::transfer_detect::{CurveDetector, Judge, Method, Task};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut simulator = Simulator::new(0);
@@ -48,10 +48,14 @@ fn main() -> Result<(), Box<dyn Error>> {
     for (setting, method) in
         [("  target alone", Method::EnsembleTarget), ("  default", Method::Ensemble)]
     {
-        show(setting, method, &protocol.evaluate(&task, |task| Detector::new(method).fit(task))?);
+        show(
+            setting,
+            method,
+            &protocol.evaluate(&task, |task| CurveDetector::new(method).fit(task))?,
+        );
     }
 
-    let model = Detector::default().fit(&task)?;
+    let model = CurveDetector::default().fit(&task)?;
     let verdict = model.judge(&simulator.run(Engine::New, Some((Fault::Dip, 0))))?;
     println!("\nA new run with a dip is {} (score {:.2})", verdict.label(), verdict.score());
     for reason in verdict.reasons() {

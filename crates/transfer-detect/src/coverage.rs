@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::statistics::{greatest, range};
+use crate::statistics::{extremes, greatest};
 use crate::{Curve, Domain, Reason, Run, Task, Verdict};
 
 /// The lengths and gaps of a framed task's runs.
@@ -30,7 +30,7 @@ fn silence(curve: &Curve, end: f64) -> Range<f64> {
 impl Coverage {
     pub(crate) fn fit(task: &Task, parameters: usize) -> Self {
         let runs = || task.domains().flat_map(Domain::runs);
-        let (shortest, longest) = range(runs().map(|run| run.span().end));
+        let (shortest, longest) = extremes(runs().map(|run| run.span().end));
         let allowed = |parameter: usize| {
             let seen = runs().map(|run| silence(&run.curves()[parameter], shortest));
             (1.5 * greatest(seen.map(|gap| gap.end - gap.start)).1).max(shortest / 2.0)

@@ -2,9 +2,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use ndarray::ArrayView2;
+use telemetry_prep::Recording;
 
-use crate::Error;
-use crate::statistics::{median, range};
+use crate::statistics::{extremes, median};
+use crate::{TransferError, ensure};
 
 /// One parameter through time. Cloning is cheap.
 ///
@@ -23,22 +24,22 @@ impl Curve {
     /// # Errors
     /// If the slices differ in length, a number is infinite, one time has two different values,
     /// or fewer than two values are present.
-    pub fn new(times: &[f64], values: &[f64]) -> Result<Self, Error> {
-        Error::unless_count("values, one for each time", times.len(), values.len())?;
-        Error::unless_finite("time", times.iter().copied())?;
-        Error::unless_finite("value", values.iter().map(|&v| if v.is_nan() { 0.0 } else { v }))?;
+    pub fn new(times: &[f64], values: &[f64]) -> Result<Self, TransferError> {
+        ensure::count("values, one for each time", times.len(), values.len())?;
+        ensure::finite("time", times.iter().copied())?;
+        ensure::finite("value", values.iter().map(|&v| if v.is_nan() { 0.0 } else { v }))?;
         let samples = times.iter().copied().zip(values.iter().copied());
         let mut samples: Vec<_> = samples.filter(|(_, value)| !value.is_nan()).collect();
         samples.sort_by(|a, b| a.0.total_cmp(&b.0));
         samples.dedup();
         if let Some(pair) = samples.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-            return Err(Error::RepeatedTime { time: pair[0].0 });
+            return Err(TransferError::RepeatedTime { time: pair[0].0 });
         }
         if samples.len() < 2 {
-            return Err(Error::TooFewValues { found: samples.len() });
+            return Err(TransferError::TooFewValues { found: samples.len() });
         }
         Ok(Curve {
-            start: range(times.iter().copied()).0,
+            start: extremes(times.iter().copied()).0,
             times: samples.iter().map(|sample| sample.0).collect(),
             values: samples.iter().map(|sample| sample.1).collect(),
         })
@@ -48,8 +49,8 @@ impl Curve {
     ///
     /// # Errors
     /// As [`Curve::new`], and if `step` is not above 0.
-    pub fn sampled(step: f64, values: &[f64]) -> Result<Self, Error> {
-        Error::unless_positive("the step", step)?;
+    pub fn sampled(step: f64, values: &[f64]) -> Result<Self, TransferError> {
+        ensure::positive("the step", step)?;
         let times: Vec<f64> = (0..values.len()).map(|index| index as f64 * step).collect();
         Curve::new(&times, values)
     }
@@ -133,14 +134,26 @@ impl From<Curve> for Run {
     }
 }
 
+/// Each channel becomes a curve on the recording's clock, so a run can be read from a file with
+/// `telemetry-prep`. It fails as [`Curve::new`] and [`Run::new`] do.
+impl TryFrom<&Recording> for Run {
+    type Error = TransferError;
+
+    fn try_from(recording: &Recording) -> Result<Self, TransferError> {
+        let curves =
+            recording.channels().iter().map(|own| Curve::new(recording.times(), own.values()));
+        Run::new(curves.collect::<Result<Vec<_>, _>>()?)
+    }
+}
+
 impl Run {
     /// A run whose parameters each have their own times.
     ///
     /// # Errors
     /// If there is no curve.
-    pub fn new(curves: impl IntoIterator<Item = Curve>) -> Result<Self, Error> {
+    pub fn new(curves: impl IntoIterator<Item = Curve>) -> Result<Self, TransferError> {
         let mut curves: Vec<Curve> = curves.into_iter().collect();
-        Error::unless_count("or more curves in a run", 1, curves.len().min(1))?;
+        ensure::count("or more curves in a run", 1, curves.len().min(1))?;
         // Thousands of parameters on one clock need it only once.
         for index in 1..curves.len() {
             if curves[index].times == curves[index - 1].times {
@@ -154,7 +167,7 @@ impl Run {
     ///
     /// # Errors
     /// As [`Curve::new`] and [`Run::new`].
-    pub fn from_columns(times: &[f64], values: ArrayView2<'_, f64>) -> Result<Self, Error> {
+    pub fn from_columns(times: &[f64], values: ArrayView2<'_, f64>) -> Result<Self, TransferError> {
         let curves = values.columns().into_iter().map(|column| Curve::new(times, &column.to_vec()));
         Run::new(curves.collect::<Result<Vec<_>, _>>()?)
     }
@@ -166,7 +179,8 @@ impl Run {
 
     /// From the earliest start of a curve to the latest end.
     pub fn span(&self) -> Range<f64> {
-        let (start, end) = range(self.curves.iter().flat_map(|curve| [curve.start, curve.end()]));
+        let (start, end) =
+            extremes(self.curves.iter().flat_map(|curve| [curve.start, curve.end()]));
         start..end
     }
 
@@ -176,11 +190,11 @@ impl Run {
     /// # Errors
     /// If `ignition` is not before the end of the run, or is more than the run's length before
     /// its start.
-    pub fn aligned_to(&self, ignition: f64) -> Result<Self, Error> {
+    pub fn aligned_to(&self, ignition: f64) -> Result<Self, TransferError> {
         let Range { start, end } = self.span();
         if !(start - (end - start)..end).contains(&ignition) {
             let expected = format!("on the run's clock, which goes from {start} to {end}");
-            return Err(Error::setting("the ignition time", ignition, expected));
+            return Err(TransferError::setting("the ignition time", ignition, expected));
         }
         Ok(self.cut(&(ignition..end)).shifted(ignition))
     }
@@ -207,7 +221,7 @@ impl Run {
         Run { curves: curves.into() }
     }
 
-    pub(crate) fn expect_parameters(&self, expected: usize) -> Result<(), Error> {
-        Error::unless_count("parameters in each run", expected, self.curves.len())
+    pub(crate) fn expect_parameters(&self, expected: usize) -> Result<(), TransferError> {
+        ensure::count("parameters in each run", expected, self.curves.len())
     }
 }

@@ -3,7 +3,7 @@ use crate::Label;
 /// Why curves could not be read, learnt from or judged.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
-pub enum Error {
+pub enum TransferError {
     /// Two things that must be equally many are not.
     #[error("expected {expected} {what}, but got {found}")]
     Count {
@@ -109,48 +109,8 @@ pub enum Error {
     NotAdaptable,
 }
 
-/// Squares and their sums stay finite below this.
-const LARGEST: f64 = 1e100;
-
-impl Error {
-    pub(crate) fn unless_count(
-        what: &'static str,
-        expected: usize,
-        found: usize,
-    ) -> Result<(), Self> {
-        if expected == found { Ok(()) } else { Err(Error::Count { what, expected, found }) }
-    }
-
-    pub(crate) fn unless_finite(
-        what: &'static str,
-        values: impl IntoIterator<Item = f64>,
-    ) -> Result<(), Self> {
-        match values.into_iter().enumerate().find(|(_, v)| v.is_nan() || v.abs() > LARGEST) {
-            Some((index, value)) => Err(Error::NotFinite { what, index, value }),
-            None => Ok(()),
-        }
-    }
-
-    pub(crate) fn unless_positive(name: &'static str, given: f64) -> Result<f64, Self> {
-        let valid = given > 0.0 && given <= LARGEST;
-        valid.then_some(given).ok_or_else(|| Error::setting(name, given, "a number above 0"))
-    }
-
-    pub(crate) fn unless_non_negative(name: &'static str, given: f64) -> Result<f64, Self> {
-        let valid = (0.0..=LARGEST).contains(&given);
-        valid.then_some(given).ok_or_else(|| Error::setting(name, given, "a number from 0 up"))
-    }
-
-    pub(crate) fn unless_within(
-        name: &'static str,
-        given: usize,
-        most: usize,
-    ) -> Result<usize, Self> {
-        let refusal = || Error::setting(name, given as f64, format!("from 1 to {most}"));
-        (1..=most).contains(&given).then_some(given).ok_or_else(refusal)
-    }
-
+impl TransferError {
     pub(crate) fn setting(name: &'static str, given: f64, expected: impl Into<String>) -> Self {
-        Error::Setting { name, given, expected: expected.into() }
+        TransferError::Setting { name, given, expected: expected.into() }
     }
 }

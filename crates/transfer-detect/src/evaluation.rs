@@ -2,14 +2,14 @@
 //!
 //! ```
 //! # #[cfg(feature = "sim")] {
-//! use transfer_detect::{Detector, Method, evaluation::Protocol, sim::Simulator};
+//! use transfer_detect::{CurveDetector, Method, evaluation::Protocol, sim::Simulator};
 //!
 //! let task = Simulator::new(1).task();
 //! let protocol = Protocol::default().with_repeats(3)?;
-//! let rates = protocol.evaluate(&task, |task| Detector::new(Method::EnvelopeStrict).fit(task))?;
+//! let rates = protocol.evaluate(&task, |task| CurveDetector::new(Method::EnvelopeStrict).fit(task))?;
 //! assert!(rates.false_alarm() > 0.9, "noise alone crosses a strict envelope");
 //! # }
-//! # Ok::<(), transfer_detect::Error>(())
+//! # Ok::<(), transfer_detect::TransferError>(())
 //! ```
 
 use rand::SeedableRng;
@@ -17,7 +17,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 
 use crate::statistics::{deviation, mean};
-use crate::{Detector, Domain, Error, Judge, Label, Method, Task, parallel};
+use crate::{CurveDetector, Domain, Judge, Label, Method, Task, TransferError, ensure, parallel};
 
 /// A split labels at least this many runs of each class.
 const LEAST_OF_A_CLASS: usize = 3;
@@ -35,10 +35,10 @@ impl Rates {
     ///
     /// # Errors
     /// If it lacks a class, or a run cannot be judged.
-    pub fn measure(judge: &impl Judge, test: &Domain) -> Result<Self, Error> {
+    pub fn measure(judge: &impl Judge, test: &Domain) -> Result<Self, TransferError> {
         Label::BOTH.into_iter().try_for_each(|class| test.expect_runs(class, 1))?;
         let mut wrong = [0.0; 2];
-        for (verdict, &truth) in judge.judge_each(test.runs()).into_iter().zip(test.labels()) {
+        for (verdict, &truth) in judge.judge_all(test.runs()).into_iter().zip(test.labels()) {
             wrong[truth as usize] += f64::from(verdict?.label() != truth);
         }
         let [false_alarm, missed] =
@@ -90,10 +90,14 @@ impl Protocol {
     ///
     /// # Errors
     /// If they are fewer than 6.
-    pub fn with_labelled(self, labelled: usize) -> Result<Self, Error> {
+    pub fn with_labelled(self, labelled: usize) -> Result<Self, TransferError> {
         if labelled < 2 * LEAST_OF_A_CLASS {
             let name = "the number of labelled target runs";
-            return Err(Error::setting(name, labelled as f64, "6 or more, for 3 of each class"));
+            return Err(TransferError::setting(
+                name,
+                labelled as f64,
+                "6 or more, for 3 of each class",
+            ));
         }
         Ok(Protocol { labelled, ..self })
     }
@@ -102,11 +106,8 @@ impl Protocol {
     ///
     /// # Errors
     /// If it is 0 or over 10,000.
-    pub fn with_repeats(self, repeats: usize) -> Result<Self, Error> {
-        Ok(Protocol {
-            repeats: Error::unless_within("the number of repeats", repeats, 10_000)?,
-            ..self
-        })
+    pub fn with_repeats(self, repeats: usize) -> Result<Self, TransferError> {
+        Ok(Protocol { repeats: ensure::within("the number of repeats", repeats, 10_000)?, ..self })
     }
 
     /// Draws other splits.
@@ -126,13 +127,13 @@ impl Protocol {
     ///
     /// # Errors
     /// If the target is too small to leave a run of each class to test.
-    pub fn splits(&self, target: &Domain) -> Result<Vec<(Domain, Domain)>, Error> {
+    pub fn splits(&self, target: &Domain) -> Result<Vec<(Domain, Domain)>, TransferError> {
         Label::BOTH.into_iter().try_for_each(|c| target.expect_runs(c, LEAST_OF_A_CLASS + 1))?;
         let [mut normal, mut abnormal] = Label::BOTH.map(|class| class.positions(target.labels()));
         let (labelled, total) = (self.labelled, target.runs().len());
         if labelled > total - 2 {
             let expected = format!("at most {}, to leave some of {total} runs to test", total - 2);
-            return Err(Error::setting(
+            return Err(TransferError::setting(
                 "the number of labelled target runs",
                 labelled as f64,
                 expected,
@@ -160,8 +161,8 @@ impl Protocol {
     pub fn evaluate<J: Judge>(
         &self,
         task: &Task,
-        fit: impl Fn(&Task) -> Result<J, Error> + Sync,
-    ) -> Result<Rates, Error> {
+        fit: impl Fn(&Task) -> Result<J, TransferError> + Sync,
+    ) -> Result<Rates, TransferError> {
         let trials = parallel::try_map(&self.splits(task.target())?, |(labelled, test)| {
             Rates::measure(&fit(&task.with_target(labelled.clone()))?, test)
         })?;
@@ -175,8 +176,8 @@ impl Protocol {
     ///
     /// # Errors
     /// As [`evaluate`](Self::evaluate), and if the task has no source.
-    pub fn six_experiments(&self, task: &Task) -> Result<Vec<Experiment>, Error> {
-        let source = Task::new(task.sources().first().ok_or(Error::NoSource)?.clone());
+    pub fn six_experiments(&self, task: &Task) -> Result<Vec<Experiment>, TransferError> {
+        let source = Task::new(task.sources().first().ok_or(TransferError::NoSource)?.clone());
         let halves = self.with_labelled(source.target().runs().len() / 2)?;
         let envelopes = [Method::EnvelopeStrict, Method::Envelope];
         let classifiers = [Method::KnnTarget, Method::SvmTarget];
@@ -191,7 +192,7 @@ impl Protocol {
         let mut experiments = Vec::new();
         for (number, (setting, protocol, task, methods)) in (1..).zip(plan) {
             for method in methods {
-                let rates = protocol.evaluate(task, |task| Detector::new(method).fit(task))?;
+                let rates = protocol.evaluate(task, |task| CurveDetector::new(method).fit(task))?;
                 experiments.push(Experiment { number, setting, method, rates });
             }
         }

@@ -1,17 +1,17 @@
 //! Puts runs on one clock.
 
+use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
-use crate::domain::by_name;
-use crate::statistics::{median, range};
-use crate::{Error, Phases, Run, Task};
+use crate::statistics::{extremes, median};
+use crate::{Phases, Run, Task, TransferError, ensure};
 
 /// The stretch of each run that is learnt from and judged.
 ///
 /// The phases are found on the run's first parameter, by [`Phases::of`]. A run that lacks the
 /// phase, such as one that never ignites, is taken whole.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Window {
@@ -50,11 +50,17 @@ impl Window {
     }
 }
 
-impl FromStr for Window {
-    type Err = Error;
+impl fmt::Display for Window {
+    fn fmt(&self, to: &mut fmt::Formatter<'_>) -> fmt::Result {
+        to.pad(self.name())
+    }
+}
 
-    fn from_str(text: &str) -> Result<Self, Error> {
-        by_name("window", Window::ALL, Window::name, text)
+impl FromStr for Window {
+    type Err = TransferError;
+
+    fn from_str(text: &str) -> Result<Self, TransferError> {
+        ensure::named("window", Window::ALL, Window::name, text)
     }
 }
 
@@ -87,7 +93,10 @@ impl Framing {
         let near: Vec<f64> =
             spans.iter().map(|s| s.start).filter(|at| starts.contains(at)).collect();
         let shared = window == Window::Whole && near.len() * 10 >= spans.len() * 9;
-        Framing { window, clock: shared.then(|| SharedClock { zero: range(near).0, starts, ends }) }
+        Framing {
+            window,
+            clock: shared.then(|| SharedClock { zero: extremes(near).0, starts, ends }),
+        }
     }
 
     pub(crate) fn window(&self) -> Window {

@@ -1,15 +1,15 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::Error;
-use crate::domain::by_name;
+use crate::TransferError;
+use crate::ensure;
 
 macro_rules! methods {
     ($($(#[$attribute:meta])* $variant:ident = $name:literal: $summary:literal,)*) => {
         /// A ready-made way to judge runs. The kNN and SVM methods are
         /// [`Pipeline`](crate::Pipeline)s on the paper's five features, standardised, with k = 3
         /// or an RBF kernel.
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
         #[non_exhaustive]
         pub enum Method {
             $(#[doc = $summary] $(#[$attribute])* $variant,)*
@@ -59,9 +59,9 @@ impl fmt::Display for Method {
 }
 
 impl FromStr for Method {
-    type Err = Error;
+    type Err = TransferError;
 
-    fn from_str(text: &str) -> Result<Self, Error> {
-        by_name("method", Method::ALL, Method::name, text)
+    fn from_str(text: &str) -> Result<Self, TransferError> {
+        ensure::named("method", Method::ALL, Method::name, text)
     }
 }

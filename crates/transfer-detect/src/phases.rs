@@ -16,7 +16,7 @@ pub(crate) const SETTLED: f64 = 0.05;
 /// assert_eq!(phases.startup(), 3.0..6.0);
 /// assert_eq!(phases.rated(), 6.0..12.0);
 /// assert_eq!(phases.shutdown(), Some(12.0..15.0));
-/// # Ok::<(), transfer_detect::Error>(())
+/// # Ok::<(), transfer_detect::TransferError>(())
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Phases {

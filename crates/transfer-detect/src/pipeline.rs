@@ -5,7 +5,9 @@ use crate::features::{FeatureExtractor, stacked};
 use crate::saved::{Consistent, Saved};
 use crate::statistics::greatest;
 use crate::transfer::{Transfer, Transferred};
-use crate::{Domain, Error, Judge, Label, RatedScale, Reason, Run, Task, Verdict, parallel};
+use crate::{
+    Domain, Judge, Label, RatedScale, Reason, Run, Task, TransferError, Verdict, ensure, parallel,
+};
 
 /// The paper's recipe with parts of your choice: rated normalisation of each domain, features of
 /// each parameter side by side, and a classifier fitted by a transfer.
@@ -27,7 +29,7 @@ use crate::{Domain, Error, Judge, Label, RatedScale, Reason, Run, Task, Verdict,
 /// let pipeline = Pipeline::new(PaperFeatures::Expert, knn, Transfer::Instance);
 /// let model = pipeline.fit(&Task::new(new).with_source(old))?;
 /// assert_eq!(model.judge(&rise(400.0)?.into())?.label(), Label::Abnormal);
-/// # Ok::<(), transfer_detect::Error>(())
+/// # Ok::<(), transfer_detect::TransferError>(())
 /// ```
 #[derive(Debug, Clone, PartialEq)]
 pub struct Pipeline<F, C> {
@@ -46,7 +48,7 @@ impl<F: FeatureExtractor + Clone, C: Classifier> Pipeline<F, C> {
     ///
     /// # Errors
     /// If the task has too few runs, or a part refuses them.
-    pub fn fit(&self, task: &Task) -> Result<PipelineModel<F, C::Model>, Error> {
+    pub fn fit(&self, task: &Task) -> Result<PipelineModel<F, C::Model>, TransferError> {
         task.check()?;
         let mut pooled: Option<Samples> = None;
         for domain in task.sources() {
@@ -65,14 +67,14 @@ impl Domain {
     ///
     /// # Errors
     /// If there is no normal run, the runs differ in their parameters, or a feature is not finite.
-    pub fn samples(&self, features: &impl FeatureExtractor) -> Result<Samples, Error> {
+    pub fn samples(&self, features: &impl FeatureExtractor) -> Result<Samples, TransferError> {
         self.scaled_samples(features).map(|(_, samples)| samples)
     }
 
     fn scaled_samples(
         &self,
         features: &impl FeatureExtractor,
-    ) -> Result<(Vec<RatedScale>, Samples), Error> {
+    ) -> Result<(Vec<RatedScale>, Samples), TransferError> {
         self.expect_runs(Label::Normal, 1)?;
         let parameters = self.runs()[0].curves().len();
         self.runs().iter().try_for_each(|run| run.expect_parameters(parameters))?;
@@ -113,8 +115,8 @@ impl<F: FeatureExtractor, M: Scorer> PipelineModel<F, M> {
     fn new(
         features: F,
         target: &Domain,
-        fit: impl FnOnce(&Samples) -> Result<Transferred<M>, Error>,
-    ) -> Result<Self, Error> {
+        fit: impl FnOnce(&Samples) -> Result<Transferred<M>, TransferError>,
+    ) -> Result<Self, TransferError> {
         let (scales, samples) = target.scaled_samples(&features)?;
         let normal = samples.features().select(Axis(0), &Label::Normal.positions(target.labels()));
         let normal = Standardiser::fit(normal.view());
@@ -126,7 +128,7 @@ impl<F: FeatureExtractor, M: Scorer> PipelineModel<F, M> {
     ///
     /// # Errors
     /// If the domain has fewer than two normal runs, or other parameters.
-    pub fn adapted_to(self, target: &Domain) -> Result<Self, Error> {
+    pub fn adapted_to(self, target: &Domain) -> Result<Self, TransferError> {
         target.check_as_target()?;
         let Stages { features, classifier, .. } = self.0.0;
         PipelineModel::new(features, target, |samples| classifier.adapted_to(samples))
@@ -134,11 +136,11 @@ impl<F: FeatureExtractor, M: Scorer> PipelineModel<F, M> {
 }
 
 impl<F: FeatureExtractor, M: Scorer> Judge for PipelineModel<F, M> {
-    fn judge(&self, run: &Run) -> Result<Verdict, Error> {
+    fn judge(&self, run: &Run) -> Result<Verdict, TransferError> {
         let Stages { scales, features, normal, classifier } = &*self.0;
         run.expect_parameters(scales.len())?;
         let (row, names) = (describe(features, scales, run).insert_axis(Axis(0)), features.names());
-        Error::unless_count("features", scales.len() * names.len(), row.len())?;
+        ensure::count("features", scales.len() * names.len(), row.len())?;
         let deviations: Vec<f64> = normal.apply(row.view())?.into_iter().collect();
         let by_parameter: Vec<&[f64]> = deviations.chunks(names.len()).collect();
         let blame: Vec<f64> =

@@ -3,8 +3,8 @@
 use ndarray::{Array1, ArrayView1, ArrayView2, Axis};
 
 use crate::classify::{Samples, Standardiser, check_features};
-use crate::statistics::range;
-use crate::{Error, Label};
+use crate::statistics::extremes;
+use crate::{Label, TransferError, ensure};
 
 /// Partial least squares regression of the label (0 for normal, 1 for abnormal) on standardised
 /// features. Sample weights play no part.
@@ -16,7 +16,7 @@ use crate::{Error, Label};
 /// let features = array![[1.0, 0.1], [2.0, 0.2], [2.0, 0.9], [1.0, 0.8]];
 /// let samples = Samples::new(features.view(), &[Normal, Normal, Abnormal, Abnormal])?;
 /// assert_eq!(Pls::fit(&samples, 1)?.ranking(), [1, 0]);
-/// # Ok::<(), transfer_detect::Error>(())
+/// # Ok::<(), transfer_detect::TransferError>(())
 /// ```
 #[derive(Debug, Clone, PartialEq)]
 pub struct Pls {
@@ -30,10 +30,10 @@ impl Pls {
     ///
     /// # Errors
     /// If there is one class, or `components` is 0 or more than the features.
-    pub fn fit(samples: &Samples, components: usize) -> Result<Self, Error> {
+    pub fn fit(samples: &Samples, components: usize) -> Result<Self, TransferError> {
         samples.rows_that_count()?;
         let width = samples.features().ncols();
-        Error::unless_within("the number of components", components, width)?;
+        ensure::within("the number of components", components, width)?;
         let standardiser = Standardiser::fit(samples.features());
         let mut rest = standardiser.apply(samples.features())?;
         let response: Array1<f64> = samples.labels().iter().map(|l| l.sign().max(0.0)).collect();
@@ -94,7 +94,7 @@ impl Pls {
     ///
     /// # Errors
     /// If the rows have the wrong width or are not finite.
-    pub fn predict(&self, features: ArrayView2<'_, f64>) -> Result<Array1<f64>, Error> {
+    pub fn predict(&self, features: ArrayView2<'_, f64>) -> Result<Array1<f64>, TransferError> {
         check_features(features, self.coefficients.len())?;
         Ok(features.dot(&self.coefficients) + self.intercept)
     }
@@ -118,7 +118,7 @@ pub struct RangeGap {
 ///
 /// # Errors
 /// If the domains differ in their number of features.
-pub fn similarity(source: &Samples, target: &Samples) -> Result<Vec<RangeGap>, Error> {
+pub fn similarity(source: &Samples, target: &Samples) -> Result<Vec<RangeGap>, TransferError> {
     let width = source.features().ncols();
     check_features(target.features(), width)?;
     let gap = |a: f64, b: f64| if a == b { 0.0 } else { (a - b).abs() / a.abs().midpoint(b.abs()) };
@@ -127,7 +127,7 @@ pub fn similarity(source: &Samples, target: &Samples) -> Result<Vec<RangeGap>, E
         let [a, b] = [source, target]
             .map(|samples| samples.features().select(Axis(0), &class.positions(samples.labels())));
         for feature in (0..width).filter(|_| !a.is_empty() && !b.is_empty()) {
-            let [a, b] = [&a, &b].map(|rows| range(rows.column(feature).iter().copied()));
+            let [a, b] = [&a, &b].map(|rows| extremes(rows.column(feature).iter().copied()));
             table.push(RangeGap { feature, class, low: gap(a.0, b.0), high: gap(a.1, b.1) });
         }
     }

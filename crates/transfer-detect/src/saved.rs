@@ -23,32 +23,19 @@ pub(crate) trait Consistent {
 mod format {
     use serde::de::Error as _;
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
+    use telemetry_prep::itemset_core::FormatVersion;
 
     use super::{Consistent, Saved};
 
-    const VERSION: u32 = 1;
-
-    /// The version comes first, so a newer file is refused before its model is misread.
     #[derive(Serialize, Deserialize)]
     struct Versioned<T> {
-        #[serde(deserialize_with = "known_version")]
-        format_version: u32,
+        format_version: FormatVersion<1>,
         model: T,
-    }
-
-    fn known_version<'de, D: Deserializer<'de>>(from: D) -> Result<u32, D::Error> {
-        match u32::deserialize(from)? {
-            VERSION => Ok(VERSION),
-            other => Err(D::Error::custom(format!(
-                "the model has format version {other}, and this release reads version {VERSION}; \
-                 fit it again"
-            ))),
-        }
     }
 
     impl<T: Serialize> Serialize for Saved<T> {
         fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-            Versioned { format_version: VERSION, model: &self.0 }.serialize(to)
+            Versioned { format_version: FormatVersion, model: &self.0 }.serialize(to)
         }
     }
 

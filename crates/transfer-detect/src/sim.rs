@@ -5,13 +5,13 @@
 //!
 //! ```
 //! use transfer_detect::sim::{Engine, Fault, Simulator};
-//! use transfer_detect::{Detector, Judge, Label};
+//! use transfer_detect::{CurveDetector, Judge, Label};
 //!
 //! let mut simulator = Simulator::new(7).with_parameters(3)?;
-//! let model = Detector::default().fit(&simulator.task())?;
+//! let model = CurveDetector::default().fit(&simulator.task())?;
 //! let verdict = model.judge(&simulator.run(Engine::New, Some((Fault::Dip, 2))))?;
 //! assert_eq!((verdict.label(), verdict.reasons()[0].parameter()), (Label::Abnormal, 2));
-//! # Ok::<(), transfer_detect::Error>(())
+//! # Ok::<(), transfer_detect::TransferError>(())
 //! ```
 
 use std::f64::consts::TAU;
@@ -20,10 +20,10 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use rand_distr::StandardNormal;
 
-use crate::{Curve, Domain, Error, Label, Run, Task};
+use crate::{Curve, Domain, Label, Run, Task, TransferError, ensure};
 
 /// An engine type.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Engine {
     /// The type with a long record.
     Mature,
@@ -32,7 +32,7 @@ pub enum Engine {
 }
 
 /// A shape of fault. Its size is drawn anew for each run.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Fault {
     /// The rise takes 20% to 60% longer.
@@ -83,8 +83,8 @@ impl Simulator {
     ///
     /// # Errors
     /// If it is 0 or over 100,000.
-    pub fn with_parameters(self, parameters: usize) -> Result<Self, Error> {
-        let parameters = Error::unless_within("the number of parameters", parameters, 100_000)?;
+    pub fn with_parameters(self, parameters: usize) -> Result<Self, TransferError> {
+        let parameters = ensure::within("the number of parameters", parameters, 100_000)?;
         Ok(Simulator { parameters, ..self })
     }
 

@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use crate::{Error, Label, Run, parallel};
+use crate::{Label, Run, TransferError, parallel};
 
 /// The most reasons that a verdict gives.
 const REASONS: usize = 3;
@@ -11,10 +11,10 @@ pub trait Judge: Sync {
     ///
     /// # Errors
     /// If the run does not fit the model, such as by its number of parameters.
-    fn judge(&self, run: &Run) -> Result<Verdict, Error>;
+    fn judge(&self, run: &Run) -> Result<Verdict, TransferError>;
 
     /// Judges each run by itself, on all cores.
-    fn judge_each(&self, runs: &[Run]) -> Vec<Result<Verdict, Error>> {
+    fn judge_all(&self, runs: &[Run]) -> Vec<Result<Verdict, TransferError>> {
         parallel::map(runs, |run| self.judge(run))
     }
 }

@@ -13,7 +13,7 @@ const MOST_STATES: usize = 1024;
 /// column has at the start of a run is not a change.
 ///
 /// ```
-/// use telemetry_prep::{Channel, Clock, CommandLog, Recording};
+/// use transition_assoc::{Channel, Clock, CommandLog, Recording};
 ///
 /// let switch = Channel::new("switch", vec![0.0, 1.0, 1.0, 0.0]);
 /// let recording = Recording::new(Clock::regular(4, 0.5)?, vec![switch])?;

@@ -2,19 +2,19 @@
 
 use telemetry_prep::PrepError;
 
-/// An input or a parameter that cannot be used.
+/// An input or a setting that cannot be used.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum AssocError {
-    /// A parameter is out of range.
-    #[error("{name} is {given}; it must be {allowed}")]
-    Parameter {
-        /// What the parameter is.
+    /// A setting is out of range.
+    #[error("{name} is {given}; it must be {expected}")]
+    Setting {
+        /// The setting.
         name: &'static str,
         /// The value given.
         given: f64,
         /// The values it may take.
-        allowed: &'static str,
+        expected: &'static str,
     },
     /// A channel that was asked for, or that the model knows, is not in the recording.
     #[error("the recording has no channel {name:?}; check its spelling against the header")]
@@ -50,22 +50,6 @@ pub enum AssocError {
         /// The model's.
         learned: f64,
     },
-    /// A saved model is of another format version.
-    #[error(
-        "the model has format version {found}, and this build reads {supported}; learn it again"
-    )]
-    ModelVersion {
-        /// The model's version.
-        found: u32,
-        /// The version that this build reads.
-        supported: u32,
-    },
-    /// A saved model holds values that learning cannot have produced.
-    #[error("the model is damaged at {place}; learn it again")]
-    DamagedModel {
-        /// The part that is wrong.
-        place: String,
-    },
     /// The recording and the command log do not fit together.
     #[error(transparent)]
     Prep(#[from] PrepError),
@@ -77,7 +61,7 @@ pub(crate) fn checked<T>(
     given: T,
     shown: f64,
     valid: bool,
-    allowed: &'static str,
+    expected: &'static str,
 ) -> Result<T, AssocError> {
-    if valid { Ok(given) } else { Err(AssocError::Parameter { name, given: shown, allowed }) }
+    if valid { Ok(given) } else { Err(AssocError::Setting { name, given: shown, expected }) }
 }

@@ -20,6 +20,7 @@
 //! let found = Associator::default().associate(&run(4.0)?, &log)?;
 //! assert_eq!(found.pairs().collect::<Vec<_>>(), [("start", "current"), ("stop", "current")]);
 //! let start = &found.rules()[0];
+//! assert_eq!(start.onsets(), [51.5, 201.5, 351.5, 501.5]);
 //! assert_eq!((start.responses(), start.lag(), start.size().round()), (4, 1.5, 4.0));
 //!
 //! // In a later run the pump draws too much.
@@ -30,12 +31,12 @@
 //!
 //! | To | Use |
 //! |---|---|
-//! | Find steps, ramps and pulses | [`MultiScale`], or your own [`Detector`] |
-//! | Find the rules, with their evidence | [`Associator`], [`Rule`] |
+//! | Find steps, ramps and pulses | [`MultiScale`], or your own [`TransitionDetector`] |
+//! | Find the rules, with their evidence | [`Associator`], [`CommandRule`] |
 //! | Do so for thousands of channels | [`Associator::associate_streamed`] |
 //! | Find which channel leads which | [`Association::leads`] |
 //! | Use discrete columns as commands | [`take_commands`] |
-//! | Check another run, whole or in chunks | [`Association::model`], [`Model`], [`Checker`] |
+//! | Check another run, whole or in chunks | [`Association::model`], [`ResponseModel`], [`Checker`] |
 //! | Run paper 1's method as published | [`overlap`] |
 //! | Score rules, or count coincidences at a known lag | [`Truth`], [`Coincidence`] |
 //!
@@ -45,7 +46,7 @@
 //!
 //! - `threads` (default): channels are processed on the current rayon pool. Results do not depend
 //!   on the number of threads.
-//! - `serde`: a [`Model`] saves and loads.
+//! - `serde`: a [`ResponseModel`] saves and loads.
 //! - `sim`: the `sim` module, a simulator with a known truth.
 
 #![forbid(unsafe_code)]
@@ -67,19 +68,19 @@ mod columns;
 mod detect;
 mod error;
 pub mod overlap;
-mod parallel;
 mod score;
 #[cfg(feature = "sim")]
 pub mod sim;
-mod statistics;
 mod transition;
 
-pub use associate::{Association, Associator, Basis, Direction, Lead, Rule};
-pub use check::{Checker, Finding, FindingKind, Model};
+use telemetry_prep::{parallel, statistics};
+
+pub use associate::{Association, Associator, Basis, CommandRule, Direction, Lead};
+pub use check::{Checker, Finding, FindingKind, ResponseModel};
 pub use coincidence::Coincidence;
 pub use columns::take_commands;
 pub use detect::MultiScale;
 pub use error::AssocError;
 pub use score::{Score, Truth};
-pub use telemetry_prep::{Channel, Clock, CommandLog, PrepError, Recording};
-pub use transition::{Detector, Shape, Transition};
+pub use telemetry_prep::{self, Channel, Clock, CommandLog, PrepError, Recording};
+pub use transition::{Shape, Transition, TransitionDetector};

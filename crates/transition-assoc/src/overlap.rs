@@ -4,7 +4,7 @@
 //! use the [`Associator`](crate::Associator).
 //!
 //! ```
-//! use telemetry_prep::{Channel, Clock, CommandLog, Recording};
+//! use transition_assoc::{Channel, Clock, CommandLog, Recording};
 //! use transition_assoc::overlap::Overlap;
 //!
 //! let bus = (0..200).map(|frame| if frame < 122 { 0.0 } else { 28.0 }).collect();
@@ -23,8 +23,8 @@ use telemetry_prep::clean::{PaperSpikes, fill_from_neighbours};
 use telemetry_prep::{Clock, CommandLog, Recording};
 
 use crate::error::checked;
-use crate::statistics::{deviation, mean};
-use crate::{AssocError, Detector, Transition};
+use crate::statistics::{deviation, mean, trimmed_deviation};
+use crate::{AssocError, Transition, TransitionDetector};
 
 /// Paper 1's cleaning and its test for a transition.
 ///
@@ -67,14 +67,11 @@ impl PaperDetector {
 
     fn threshold(&self, values: &[f64]) -> f64 {
         let leading = values.windows(2).take(self.leading.min(values.len() / 10));
-        let mut differences: Vec<f64> = leading.map(|pair| pair[1] - pair[0]).collect();
-        let limit = 6.0 * deviation(&differences);
-        differences.retain(|difference| difference.abs() <= limit);
-        self.level * deviation(&differences)
+        self.level * trimmed_deviation(leading.map(|pair| pair[1] - pair[0]).collect())
     }
 }
 
-impl Detector for PaperDetector {
+impl TransitionDetector for PaperDetector {
     fn detect(&self, clock: &Clock, values: &[f64]) -> Vec<Transition> {
         let mut values = values[..values.len().min(clock.len())].to_vec();
         fill_from_neighbours(&mut values);
@@ -113,9 +110,10 @@ impl Default for Overlap {
     }
 }
 
-impl<D: Detector> Overlap<D> {
+impl<D: TransitionDetector> Overlap<D> {
     /// Sets the detector.
-    pub fn with_detector<E: Detector>(self, detector: E) -> Overlap<E> {
+    #[must_use]
+    pub fn with_detector<E: TransitionDetector>(self, detector: E) -> Overlap<E> {
         Overlap { detector, dilation: self.dilation, min_association: self.min_association }
     }
 

@@ -105,8 +105,7 @@ impl Transition {
 /// [`detect`](Self::detect) is a detector too.
 ///
 /// ```
-/// use telemetry_prep::Clock;
-/// use transition_assoc::{Detector, Transition};
+/// use transition_assoc::{Clock, Transition, TransitionDetector};
 ///
 /// let crosses_five = |clock: &Clock, values: &[f64]| {
 ///     let crossings = (1..values.len()).filter(|&i| (values[i - 1] < 5.0) != (values[i] < 5.0));
@@ -114,9 +113,9 @@ impl Transition {
 /// };
 /// let found = crosses_five.detect(&Clock::regular(4, 1.0)?, &[1.0, 2.0, 8.0, 9.0]);
 /// assert_eq!(found, [Transition::new(2, 2.0, 2.0, 8.0)]);
-/// # Ok::<(), telemetry_prep::PrepError>(())
+/// # Ok::<(), transition_assoc::PrepError>(())
 /// ```
-pub trait Detector: Send + Sync {
+pub trait TransitionDetector: Send + Sync {
     /// The transitions in order of time. `values` has one value for each frame of `clock`, with
     /// NaN where it is missing; frames that only one of them has are ignored.
     fn detect(&self, clock: &Clock, values: &[f64]) -> Vec<Transition>;
@@ -129,7 +128,7 @@ pub trait Detector: Send + Sync {
     }
 }
 
-impl<F: Fn(&Clock, &[f64]) -> Vec<Transition> + Send + Sync> Detector for F {
+impl<F: Fn(&Clock, &[f64]) -> Vec<Transition> + Send + Sync> TransitionDetector for F {
     fn detect(&self, clock: &Clock, values: &[f64]) -> Vec<Transition> {
         self(clock, values)
     }

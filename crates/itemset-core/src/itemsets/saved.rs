@@ -6,37 +6,16 @@ use serde::de::Error;
 use serde::ser::SerializeSeq;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{Catalogue, Item, Itemsets, Transactions};
-
-const FORMAT_VERSION: u32 = 1;
+use crate::{Catalogue, FormatVersion, Item, Itemsets, Transactions};
 
 #[derive(Serialize, Deserialize)]
 struct Saved<C, I> {
-    format_version: Version,
+    format_version: FormatVersion<1>,
     total_weight: u64,
     closed: bool,
     catalogue: C,
     /// Pairs of item numbers and a count.
     itemsets: I,
-}
-
-/// Checked as it is read, so that a newer file is named as such before its fields confuse us.
-#[derive(Serialize, Deserialize)]
-#[serde(try_from = "u32")]
-struct Version(u32);
-
-impl TryFrom<u32> for Version {
-    type Error = String;
-
-    fn try_from(version: u32) -> Result<Self, String> {
-        match version {
-            FORMAT_VERSION => Ok(Version(version)),
-            _ => Err(format!(
-                "the itemsets have format version {version}, and this release reads \
-                 {FORMAT_VERSION}; upgrade itemset-core"
-            )),
-        }
-    }
 }
 
 /// Writes the itemsets one by one, with no copy of them all.
@@ -55,7 +34,7 @@ impl Serialize for Streamed<'_> {
 impl Serialize for Itemsets {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         Saved {
-            format_version: Version(FORMAT_VERSION),
+            format_version: FormatVersion,
             total_weight: self.total_weight,
             closed: self.closed,
             catalogue: &*self.catalogue,

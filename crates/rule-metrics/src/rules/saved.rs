@@ -3,31 +3,17 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use itemset_core::{Catalogue, Item};
+use itemset_core::{Catalogue, FormatVersion, Item};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::{Contingency, RuleSet};
 
-const FORMAT_VERSION: u32 = 1;
-
 #[derive(Serialize, Deserialize)]
 struct Saved<C, R> {
-    #[serde(deserialize_with = "known_version")]
-    format_version: u32,
+    format_version: FormatVersion<1>,
     catalogue: C,
     rules: R,
-}
-
-/// Checked as it is read, so that a newer file is named as such before its fields confuse us.
-fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
-    match u32::deserialize(deserializer)? {
-        FORMAT_VERSION => Ok(FORMAT_VERSION),
-        other => Err(D::Error::custom(format!(
-            "the rules have format version {other}, and this release reads {FORMAT_VERSION}; \
-             upgrade rule-metrics"
-        ))),
-    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -58,7 +44,7 @@ impl Serialize for Streamed<'_> {
 impl Serialize for RuleSet {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (catalogue, rules) = (&*self.catalogue, Streamed(self));
-        Saved { format_version: FORMAT_VERSION, catalogue, rules }.serialize(serializer)
+        Saved { format_version: FormatVersion, catalogue, rules }.serialize(serializer)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The items of a table, once chosen.
 
-use itemset_core::{Catalogue, Item, Transactions, TransactionsBuilder};
+use itemset_core::{Catalogue, FormatVersion, Item, Transactions, TransactionsBuilder};
 
 use super::MOST_ITEMS;
 use crate::discretise::Bins;
@@ -25,34 +25,12 @@ pub(super) struct Attribute {
     pub(super) levels: Levels,
 }
 
-/// The version of the saved form. No other loads.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(try_from = "u32")
-)]
-struct FormatVersion(u32);
-
-const FORMAT_VERSION: FormatVersion = FormatVersion(1);
-
-impl TryFrom<u32> for FormatVersion {
-    type Error = PrepError;
-
-    fn try_from(version: u32) -> Result<Self, PrepError> {
-        let unknown = || {
-            PrepError::parameter("the coding's format version", version, "1; fit the coding again")
-        };
-        (version == FORMAT_VERSION.0).then_some(FORMAT_VERSION).ok_or_else(unknown)
-    }
-}
-
 /// The bins or categories of each column, as an [`Itemiser`](super::Itemiser) fitted them. It
 /// gives new data the same items, and with the `serde` feature it can be saved.
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Coding {
-    format_version: FormatVersion,
+    format_version: FormatVersion<1>,
     attributes: Vec<Attribute>,
     absent_items: bool,
 }
@@ -68,7 +46,7 @@ struct Coded<'a> {
 
 impl Coding {
     pub(super) fn new(attributes: Vec<Attribute>, absent_items: bool) -> Self {
-        Coding { format_version: FORMAT_VERSION, attributes, absent_items }
+        Coding { format_version: FormatVersion, attributes, absent_items }
     }
 
     /// The names of the columns that become items.

@@ -114,15 +114,8 @@ impl FrameBaskets {
                     .map(|(before, frame)| (frame, values[frame] - values[before])),
             );
         }
-        let sizes = steps.iter().map(|step| step.1);
-        let (_, rough) = statistics::mean_and_deviation(sizes.clone());
-        let (_, noise) =
-            statistics::mean_and_deviation(sizes.filter(|size| size.abs() <= 6.0 * rough));
-        let threshold = if channel.states().is_some() || noise.is_nan() {
-            0.0
-        } else {
-            self.deviations * noise
-        };
+        let noise = statistics::trimmed_deviation(steps.iter().map(|step| step.1).collect());
+        let threshold = if channel.states().is_some() { 0.0 } else { self.deviations * noise };
         steps.into_iter().filter(|step| step.1.abs() > threshold).map(|step| step.0).collect()
     }
 }

@@ -132,7 +132,10 @@ impl Fill {
     fn for_column(&self, values: &[f64], codes: bool) -> Fill {
         let present = values.iter().copied().filter(|value| !value.is_nan());
         let method = match (self.method, codes) {
-            (Method::Mean, false) => Method::Value(statistics::mean_and_deviation(present).0),
+            (Method::Mean, false) => Method::Value(match &present.collect::<Vec<_>>()[..] {
+                [] => f64::NAN,
+                present => statistics::mean(present),
+            }),
             (Method::Mean, true) => Method::Value(
                 statistics::commonest(present.map(|code| code as usize))
                     .map_or(f64::NAN, |code| code as f64),

@@ -1,7 +1,7 @@
 //! Paper 1's removal of spikes.
 
 use crate::PrepError;
-use crate::statistics::mean_and_deviation;
+use crate::statistics;
 
 /// Paper 1's spike removal. Missing values are passed over.
 ///
@@ -48,10 +48,10 @@ impl PaperSpikes {
             return self.find(&present).into_iter().map(|spike| indices[spike]).collect();
         }
         let second = |three: &[f64]| (three[0] - three[1]) + (three[2] - three[1]);
-        let (mean, deviation) = mean_and_deviation(values.iter().copied());
-        let bends = values.windows(3).map(second);
-        let largest = bends.clone().fold(0.0, |largest, bend| bend.abs().max(largest));
-        let suspect = (largest / 3.0).min(10.0 * mean_and_deviation(bends).1);
+        let (mean, deviation) = (statistics::mean(values), statistics::deviation(values));
+        let bends: Vec<f64> = values.windows(3).map(second).collect();
+        let largest = bends.iter().fold(0.0, |largest, bend| bend.abs().max(largest));
+        let suspect = (largest / 3.0).min(10.0 * statistics::deviation(&bends));
         let ratio = 2.0 * (1.0 - self.tolerance);
         let is_spike = |five: &[f64]| {
             (five[2] - mean).abs() > 1.5 * deviation && {

@@ -2,7 +2,7 @@
 
 use crate::PrepError;
 use crate::error::positive;
-use crate::statistics::median;
+use crate::statistics::lower_median;
 
 /// The median absolute difference of Gaussian noise, in standard deviations.
 const MEDIAN_STEP: f64 = 0.954;
@@ -101,18 +101,18 @@ fn level_under(values: &[f64], start: usize, end: usize, threshold: f64) -> Opti
         return None;
     }
     let nearby = earlier.windows(2).rev().take(3).chain(later.windows(2).take(3));
-    let mut steps: Vec<f64> = nearby.map(|pair| (pair[1] - pair[0]).abs()).collect();
+    let steps: Vec<f64> = nearby.map(|pair| (pair[1] - pair[0]).abs()).collect();
     // With one neighbour only, the start of a fast decay must not pass for a spike.
     let local = if earlier.is_empty() || later.is_empty() {
         steps.iter().copied().reduce(f64::max)?
     } else {
-        median(&mut steps)
+        lower_median(steps)
     };
     (height > LOCAL_RATIO * local).then_some(before.midpoint(after))
 }
 
 fn noise(values: &[f64]) -> f64 {
-    let mut steps: Vec<f64> = values.windows(2).map(|pair| (pair[1] - pair[0]).abs()).collect();
+    let steps: Vec<f64> = values.windows(2).map(|pair| (pair[1] - pair[0]).abs()).collect();
     let least = steps.iter().copied().filter(|&step| step > 0.0).fold(f64::INFINITY, f64::min);
     // The least step is one count if the signal keeps taking it. Otherwise it may be the spike
     // itself, and one count is the last decimal place in use.
@@ -123,5 +123,5 @@ fn noise(values: &[f64]) -> f64 {
     let decimal =
         || (0..7).map(|decimals| 10_f64.powi(decimals)).find(is_place).map_or(0.0, f64::recip);
     let resolution = if recurs { least } else { decimal() };
-    (median(&mut steps) / MEDIAN_STEP).max(resolution / 2.0)
+    (lower_median(steps) / MEDIAN_STEP).max(resolution / 2.0)
 }

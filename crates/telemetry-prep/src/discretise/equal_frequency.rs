@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Bins, Discretiser, bin_count};
 use crate::PrepError;
-use crate::statistics::spread;
+use crate::statistics::scattered;
 
 /// Gives each bin the same number of values, as paper 2 does for vibration.
 ///
@@ -79,7 +79,7 @@ impl<'a> Ranked<'a> {
     fn of(values: &'a [f64]) -> Option<Self> {
         // The buckets' bounds are quantiles of a sample, so they fill evenly however skewed the
         // data.
-        let mut sample: Vec<f64> = spread(values.len(), 8 * BUCKETS)
+        let mut sample: Vec<f64> = scattered(values.len(), 8 * BUCKETS)
             .map(|index| values[index])
             .filter(|value| value.is_finite())
             .collect();

@@ -3,7 +3,7 @@
 
 use super::regression::{Fit, MOST_TERMS, fit};
 use super::{Reason, Selector};
-use crate::statistics::spread;
+use crate::statistics::scattered;
 use crate::{Column, ColumnKind, parallel};
 
 const SAMPLE_ROWS: usize = 400;
@@ -140,7 +140,7 @@ pub(super) fn find(columns: &[Column], selector: &Selector, reasons: &mut [Optio
         .collect();
     let whole: Vec<&[f64]> = columns.iter().map(Column::values).collect();
     let sample_of =
-        |values: &&[f64]| spread(values.len(), SAMPLE_ROWS).map(|row| values[row]).collect();
+        |values: &&[f64]| scattered(values.len(), SAMPLE_ROWS).map(|row| values[row]).collect();
     let sampled: Vec<Vec<f64>> = whole.iter().map(sample_of).collect();
     let sample: Vec<&[f64]> = sampled.iter().map(Vec::as_slice).collect();
     let related = parallel::map(0..columns.len(), |target| {

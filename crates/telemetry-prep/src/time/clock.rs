@@ -53,7 +53,7 @@ impl Clock {
         }
         let mut intervals: Vec<f64> =
             times.windows(2).map(|pair| pair[1] - pair[0]).filter(|&step| step > 0.0).collect();
-        let period = crate::statistics::median(&mut intervals);
+        let period = crate::statistics::lower_quantile(&mut intervals, 0.5);
         let is_usual = |step: f64| (0.5 * period..=2.0 * period).contains(&step);
         let unusual = intervals.iter().filter(|&&step| !is_usual(step)).count();
         let steady = unusual <= intervals.len().div_ceil(10);

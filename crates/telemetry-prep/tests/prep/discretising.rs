@@ -114,6 +114,6 @@ fn a_saved_coding_is_checked_on_loading() {
     let (newer, falling) =
         (saved.replace("version\":1", "version\":2"), saved.replace("[70.0]", "[70.0,1.0]"));
     assert_eq!(load(&saved).unwrap(), coding);
-    assert_refused(load(&newer), &["format version is 2"]);
+    assert_refused(load(&newer), &["format version 2"]);
     assert_refused(load(&falling), &["rising"]);
 }

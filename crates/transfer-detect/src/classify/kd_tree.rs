@@ -6,7 +6,7 @@ use ndarray::ArrayView2;
 
 use super::points::Points;
 use crate::kernels::{BLOCK, squared_distances};
-use crate::statistics::{greatest, range};
+use crate::statistics::{extremes, greatest};
 
 /// Leaves are wide, because measuring a block costs little more than measuring one point.
 const LEAF: usize = 4 * BLOCK;
@@ -37,7 +37,7 @@ impl KdTree {
             let own = &mut rows[points.clone()];
             let extent = |feature: usize| {
                 let some = own.iter().step_by(own.len() / LEAF);
-                let (low, high) = range(some.map(|&row| features[[row, feature]]));
+                let (low, high) = extremes(some.map(|&row| features[[row, feature]]));
                 high - low
             };
             let (feature, _) = greatest((0..features.ncols()).map(extent));

@@ -3,7 +3,7 @@ use ndarray::{Array1, ArrayView2};
 use super::kd_tree::KdTree;
 use super::{Classifier, Samples, Scorer, check_features};
 use crate::saved::{Consistent, Saved};
-use crate::{Error, Label};
+use crate::{Label, TransferError, ensure};
 
 /// The vote of the k nearest samples, by Euclidean distance. The default k is the paper's 3; for
 /// its standardised distance, wrap this in [`Standardised`](super::Standardised).
@@ -26,17 +26,17 @@ impl Knn {
     ///
     /// # Errors
     /// If `k` is 0.
-    pub fn new(k: usize) -> Result<Self, Error> {
-        Error::unless_positive("k", k as f64).map(|_| Knn { k })
+    pub fn new(k: usize) -> Result<Self, TransferError> {
+        ensure::positive("k", k as f64).map(|_| Knn { k })
     }
 }
 
 impl Classifier for Knn {
     type Model = KnnModel;
 
-    fn fit(&self, samples: &Samples) -> Result<KnnModel, Error> {
+    fn fit(&self, samples: &Samples) -> Result<KnnModel, TransferError> {
         let rows = samples.rows_that_count()?;
-        let k = Error::unless_within("k, which cannot exceed the samples,", self.k, rows.len())?;
+        let k = ensure::within("k, which cannot exceed the samples,", self.k, rows.len())?;
         let signed = |(label, weight): (&Label, &f64)| label.sign() * weight;
         let votes = samples.labels().iter().zip(samples.weights()).map(signed).collect();
         Ok(KnnModel(Saved(Voters { k, votes, tree: KdTree::new(samples.features(), rows) })))
@@ -68,7 +68,10 @@ impl KnnModel {
     ///
     /// # Errors
     /// If the rows have the wrong width or are not finite.
-    pub fn neighbours(&self, features: ArrayView2<'_, f64>) -> Result<Vec<Vec<usize>>, Error> {
+    pub fn neighbours(
+        &self,
+        features: ArrayView2<'_, f64>,
+    ) -> Result<Vec<Vec<usize>>, TransferError> {
         self.each(features, |nearest| nearest.iter().map(|&(_, row)| row).collect())
     }
 
@@ -76,14 +79,14 @@ impl KnnModel {
         &self,
         features: ArrayView2<'_, f64>,
         answer: impl Fn(&[(f64, usize)]) -> T,
-    ) -> Result<Vec<T>, Error> {
+    ) -> Result<Vec<T>, TransferError> {
         check_features(features, self.0.tree.width())?;
         Ok(self.0.tree.nearest_each(features, self.0.k).iter().map(|own| answer(own)).collect())
     }
 }
 
 impl Scorer for KnnModel {
-    fn scores(&self, features: ArrayView2<'_, f64>) -> Result<Array1<f64>, Error> {
+    fn scores(&self, features: ArrayView2<'_, f64>) -> Result<Array1<f64>, TransferError> {
         const TIE: f64 = 1e-9;
         let scores = self.each(features, |nearest| {
             let votes = || nearest.iter().map(|&(_, row)| self.0.votes[row]);

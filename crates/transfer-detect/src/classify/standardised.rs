@@ -1,10 +1,10 @@
 use ndarray::{Array1, Array2, ArrayView2};
 
 use super::{Classifier, Samples, Scorer, check_features};
-use crate::Error;
 use crate::relevance::Pls;
 use crate::saved::{Consistent, Saved};
 use crate::statistics::{deviation, divisor, mean};
+use crate::{TransferError, ensure};
 
 /// Subtracts each feature's mean and multiplies by a factor, at first one over its deviation.
 #[derive(Debug, Clone, PartialEq)]
@@ -23,7 +23,10 @@ impl Standardiser {
         Standardiser { columns: columns.collect() }
     }
 
-    pub(crate) fn apply(&self, features: ArrayView2<'_, f64>) -> Result<Array2<f64>, Error> {
+    pub(crate) fn apply(
+        &self,
+        features: ArrayView2<'_, f64>,
+    ) -> Result<Array2<f64>, TransferError> {
         check_features(features, self.columns.len())?;
         Ok(Array2::from_shape_fn(features.dim(), |(row, column)| {
             let (centre, factor) = self.columns[column];
@@ -62,10 +65,10 @@ impl<C> Standardised<C> {
     ///
     /// # Errors
     /// If a given weight is negative or not finite.
-    pub fn with_feature_weights(self, weights: FeatureWeights) -> Result<Self, Error> {
+    pub fn with_feature_weights(self, weights: FeatureWeights) -> Result<Self, TransferError> {
         if let FeatureWeights::Given(given) = &weights {
             for &weight in given {
-                Error::unless_non_negative("a feature's weight", weight)?;
+                ensure::non_negative("a feature's weight", weight)?;
             }
         }
         Ok(Standardised { weights, ..self })
@@ -75,7 +78,7 @@ impl<C> Standardised<C> {
 impl<C: Classifier> Classifier for Standardised<C> {
     type Model = StandardisedModel<C::Model>;
 
-    fn fit(&self, samples: &Samples) -> Result<Self::Model, Error> {
+    fn fit(&self, samples: &Samples) -> Result<Self::Model, TransferError> {
         let mut standardiser = Standardiser::fit(samples.features());
         let width = standardiser.columns.len();
         let weights = match &self.weights {
@@ -83,7 +86,7 @@ impl<C: Classifier> Classifier for Standardised<C> {
             FeatureWeights::Relevance => Pls::fit(samples, width.min(2))?.importance().to_vec(),
             FeatureWeights::Given(given) => given.clone(),
         };
-        Error::unless_count("feature weights", width, weights.len())?;
+        ensure::count("feature weights", width, weights.len())?;
         standardiser.columns.iter_mut().zip(weights).for_each(|(column, by)| column.1 *= by);
         let scaled = samples.with_features(standardiser.apply(samples.features())?.view())?;
         Ok(StandardisedModel(Saved(Scaled { standardiser, inner: self.classifier.fit(&scaled)? })))
@@ -116,7 +119,7 @@ impl<M> StandardisedModel<M> {
 }
 
 impl<M: Scorer> Scorer for StandardisedModel<M> {
-    fn scores(&self, features: ArrayView2<'_, f64>) -> Result<Array1<f64>, Error> {
+    fn scores(&self, features: ArrayView2<'_, f64>) -> Result<Array1<f64>, TransferError> {
         self.0.inner.scores(self.0.standardiser.apply(features)?.view())
     }
 }

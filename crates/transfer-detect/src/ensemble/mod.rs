@@ -20,7 +20,7 @@ use watch::{Channel, Survey, Watch, oddness};
 
 use crate::features::Intervals;
 use crate::statistics::greatest;
-use crate::{Error, Judge, Reason, Run, Task, Verdict, parallel};
+use crate::{Judge, Reason, Run, Task, TransferError, Verdict, parallel};
 
 /// The classifiers learn from this many parameters at most; among thousands, noise would drown the
 /// few that matter. The watch covers all.
@@ -63,7 +63,7 @@ pub(crate) struct Ensemble {
 
 impl Ensemble {
     /// Fits a checked, framed task. `inherited` takes the place of its sources.
-    pub(crate) fn fit(task: &Task, inherited: Option<&Ensemble>) -> Result<Self, Error> {
+    pub(crate) fn fit(task: &Task, inherited: Option<&Ensemble>) -> Result<Self, TransferError> {
         let roster = Roster::new(task);
         let parameters: Vec<usize> = (0..roster.runs[0].curves().len()).collect();
         let survey = |&p: &usize| Survey::new(&roster, p, inherited.map(|old| &old.channels[p]));
@@ -201,7 +201,7 @@ fn most_relevant(roster: &Roster<'_>, surveys: &[Survey]) -> Vec<usize> {
 }
 
 impl Judge for Ensemble {
-    fn judge(&self, run: &Run) -> Result<Verdict, Error> {
+    fn judge(&self, run: &Run) -> Result<Verdict, TransferError> {
         let pairs: Vec<_> = self.channels.iter().zip(run.curves()).collect();
         let read = parallel::try_map(&pairs, |(channel, curve)| {
             let series = channel.reference.series(curve)?;

@@ -2,8 +2,8 @@
 
 use super::roster::Roster;
 use crate::features::Intervals;
-use crate::statistics::{deviation, divisor, mean, median, quantile, range, thinned};
-use crate::{Curve, Error};
+use crate::statistics::{deviation, divisor, extremes, mean, median, quantile, thinned};
+use crate::{Curve, TransferError};
 
 const MOST_POINTS: usize = 1 << 24;
 /// A median over more curves than this is no better.
@@ -21,7 +21,7 @@ pub(super) struct Grid {
 }
 
 impl Grid {
-    pub(super) fn fit(roster: &Roster<'_>, parameter: usize) -> Result<Self, Error> {
+    pub(super) fn fit(roster: &Roster<'_>, parameter: usize) -> Result<Self, TransferError> {
         let curve = |row: usize| &roster.runs[row].curves()[parameter];
         // A curve that is logged in bursts must not ask for far more points than it has.
         let step = |curve: &Curve| curve.step().max(curve.end() / (4 * curve.times().len()) as f64);
@@ -29,7 +29,7 @@ impl Grid {
             let rows = thinned(&rows.clone().collect::<Vec<_>>(), TYPICAL_OF);
             median(rows.into_iter().map(|row| step(curve(row))))
         });
-        let (finest, coarsest) = range(domains);
+        let (finest, coarsest) = extremes(domains);
         let ends = || (0..roster.runs.len()).map(|row| curve(row).end());
         let own = median(roster.target().map(|row| curve(row).end()));
         let usual = median(ends()).max(own);
@@ -41,7 +41,7 @@ impl Grid {
 
     /// The curve on the grid, at least to the usual length; whether a sample lies near each point;
     /// and how many points are the curve's own.
-    fn read(&self, curve: &Curve) -> Result<(Vec<f64>, Vec<bool>, usize), Error> {
+    fn read(&self, curve: &Curve) -> Result<(Vec<f64>, Vec<bool>, usize), TransferError> {
         let own = if self.varying { points(curve.end(), self.step)? } else { self.points };
         let (times, mut after) = (curve.times(), 1);
         let point = |index: usize| {
@@ -57,10 +57,10 @@ impl Grid {
     }
 }
 
-fn points(duration: f64, step: f64) -> Result<usize, Error> {
+fn points(duration: f64, step: f64) -> Result<usize, TransferError> {
     match (duration / step).round() {
         steps if steps < MOST_POINTS as f64 => Ok((steps as usize + 1).max(2)),
-        _ => Err(Error::TooLong { duration, step, limit: MOST_POINTS }),
+        _ => Err(TransferError::TooLong { duration, step, limit: MOST_POINTS }),
     }
 }
 
@@ -110,7 +110,7 @@ impl Reference {
         grid: Grid,
         normal: &[&Curve],
         anchor: Option<Units>,
-    ) -> Result<(Self, Units), Error> {
+    ) -> Result<(Self, Units), TransferError> {
         let read = thinned(normal, TYPICAL_OF).into_iter().map(|curve| grid.read(curve));
         let mut read = read.collect::<Result<Vec<_>, _>>()?;
         let middle = |point: usize| {
@@ -134,7 +134,7 @@ impl Reference {
         Ok((Reference { grid, typical, level, unit }, own))
     }
 
-    pub(super) fn series(&self, curve: &Curve) -> Result<Series, Error> {
+    pub(super) fn series(&self, curve: &Curve) -> Result<Series, TransferError> {
         let (mut values, present, own) = self.grid.read(curve)?;
         fill_gaps(&mut values, &present, &self.typical);
         let scaled = |value: &f64| ((value - self.level) / self.unit).clamp(-1e6, 1e6) as f32;

@@ -12,7 +12,7 @@ use super::vote;
 use crate::features::Intervals;
 use crate::kernels::dot_f32;
 use crate::statistics::{deviation, greatest, mean};
-use crate::{Error, Label, parallel};
+use crate::{Label, TransferError, parallel};
 
 /// What is normal for one parameter of the target.
 #[derive(Debug, Clone, PartialEq)]
@@ -40,7 +40,7 @@ impl Survey {
         roster: &Roster<'_>,
         parameter: usize,
         inherited: Option<&Channel>,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, TransferError> {
         let grid = match inherited {
             Some(channel) => channel.reference.grid.clone(),
             None => Grid::fit(roster, parameter)?,

@@ -6,7 +6,7 @@ use super::{FeatureExtractor, evenly};
 use crate::kernels::{LANES, count_above};
 use crate::saved::{Consistent, Saved};
 use crate::statistics::{median, quantile, thinned};
-use crate::{Curve, Error};
+use crate::{Curve, TransferError, ensure};
 
 const TAPS: usize = 9;
 const THRESHOLDS: usize = 4;
@@ -92,8 +92,8 @@ impl Convolutions {
     ///
     /// # Errors
     /// If there is no example.
-    pub fn fit(examples: &[Curve], seed: u64) -> Result<Self, Error> {
-        Error::unless_count("or more example curves", 1, examples.len().min(1))?;
+    pub fn fit(examples: &[Curve], seed: u64) -> Result<Self, TransferError> {
+        ensure::count("or more example curves", 1, examples.len().min(1))?;
         let series: Vec<Vec<f32>> = examples.iter().map(evenly).collect();
         let series: Vec<&[f32]> = series.iter().map(Vec::as_slice).collect();
         Ok(Convolutions::fit_series(&series, usize::MAX, seed))

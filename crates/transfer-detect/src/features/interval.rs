@@ -14,7 +14,7 @@ const PARTS: usize = 31;
 
 /// The minimum, median, maximum, mean and standard deviation over 1, 2, 4, 8 and 16 equal parts
 /// of a curve and of its first difference: 310 features, in single precision.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Intervals;
 

@@ -10,7 +10,7 @@ pub use convolution::Convolutions;
 pub use interval::Intervals;
 pub use paper::PaperFeatures;
 
-use crate::{Curve, Error};
+use crate::{Curve, TransferError, ensure};
 
 /// Describes a curve of any length by a fixed number of features.
 pub trait FeatureExtractor: Sync {
@@ -24,13 +24,13 @@ pub trait FeatureExtractor: Sync {
     ///
     /// # Errors
     /// If [`extract`](Self::extract) does not give one value for each name.
-    fn matrix(&self, curves: &[Curve]) -> Result<Array2<f64>, Error> {
+    fn matrix(&self, curves: &[Curve]) -> Result<Array2<f64>, TransferError> {
         stacked(&crate::parallel::map(curves, |curve| self.extract(curve)), self.names().len())
     }
 }
 
-pub(crate) fn stacked(rows: &[Array1<f64>], width: usize) -> Result<Array2<f64>, Error> {
-    rows.iter().try_for_each(|row| Error::unless_count("features", width, row.len()))?;
+pub(crate) fn stacked(rows: &[Array1<f64>], width: usize) -> Result<Array2<f64>, TransferError> {
+    rows.iter().try_for_each(|row| ensure::count("features", width, row.len()))?;
     Ok(Array2::from_shape_fn((rows.len(), width), |(row, column)| rows[row][column]))
 }
 

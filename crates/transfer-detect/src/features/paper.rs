@@ -32,7 +32,7 @@ const NAMES: [&str; 10] = [
 /// | Min | minimum | |
 /// | d(M) | swing rate | (Max − Min) / the time between them |
 /// | S | deviation | Standard deviation of the values |
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum PaperFeatures {
     /// The first five, which the paper's classifiers use.

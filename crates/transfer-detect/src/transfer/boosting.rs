@@ -1,7 +1,7 @@
 //! TrAdaBoost.
 
-use crate::Error;
 use crate::classify::{Classifier, Samples, Scorer};
+use crate::{TransferError, ensure};
 
 const ROUNDS: usize = 20;
 
@@ -11,7 +11,7 @@ pub(super) fn boost<C: Classifier>(
     classifier: &C,
     mut samples: Samples,
     targets: usize,
-) -> Result<Vec<(f64, C::Model)>, Error> {
+) -> Result<Vec<(f64, C::Model)>, TransferError> {
     let count = samples.labels().len();
     let sources = count - targets;
     let fade = 1.0 / (1.0 + (2.0 * (sources as f64).ln() / ROUNDS as f64).sqrt());
@@ -19,7 +19,7 @@ pub(super) fn boost<C: Classifier>(
     for round in 0..ROUNDS {
         let model = classifier.fit(&samples)?;
         let judged = model.predict(samples.features())?;
-        Error::unless_count("scores, one for each row", count, judged.len())?;
+        ensure::count("scores, one for each row", count, judged.len())?;
         let wrong = |row: &usize| judged[*row] != samples.labels()[*row];
         let mut weights = samples.weights().to_vec();
         let missed: f64 = (sources..count).filter(wrong).map(|row| weights[row]).sum();

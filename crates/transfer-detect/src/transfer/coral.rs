@@ -2,8 +2,8 @@
 
 use ndarray::{Array1, Array2, Axis};
 
-use crate::Error;
 use crate::classify::{Samples, Standardiser, check_features};
+use crate::{TransferError, ensure};
 
 /// The cost grows with the cube of this.
 const MOST_FEATURES: usize = 500;
@@ -16,9 +16,9 @@ const MOST_FEATURES: usize = 500;
 ///
 /// # Errors
 /// If the domains differ in their number of features, or have more than 500.
-pub fn coral(source: &Samples, target: &Samples) -> Result<Samples, Error> {
+pub fn coral(source: &Samples, target: &Samples) -> Result<Samples, TransferError> {
     let width = source.features().ncols();
-    Error::unless_within("the number of features for CORAL", width, MOST_FEATURES)?;
+    ensure::within("the number of features for CORAL", width, MOST_FEATURES)?;
     check_features(target.features(), width)?;
     let from = Standardiser::fit(source.features()).apply(source.features())?;
     let units = Standardiser::fit(target.features());

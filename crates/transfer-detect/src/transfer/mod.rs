@@ -13,7 +13,7 @@
 //! let unchanged = Transfer::Model.fit(&Svm::linear(), Some(&source), &target)?;
 //! assert_eq!(unchanged.predict(healthy.view())?, [Abnormal]);
 //! assert_eq!(unchanged.adapted_to(&target)?.predict(healthy.view())?, [Normal]);
-//! # Ok::<(), transfer_detect::Error>(())
+//! # Ok::<(), transfer_detect::TransferError>(())
 //! ```
 
 mod boosting;
@@ -27,10 +27,10 @@ use crate::classify::{Classifier, Samples, Scorer, Standardiser};
 use crate::margin::{Margin, gram};
 use crate::saved::{Consistent, Saved};
 use crate::statistics::thinned;
-use crate::{Error, Label};
+use crate::{Label, TransferError, ensure};
 
 /// How the source is used.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Transfer {
     /// Not at all: the target's samples alone.
@@ -61,8 +61,8 @@ impl Transfer {
         classifier: &C,
         source: Option<&Samples>,
         target: &Samples,
-    ) -> Result<Transferred<C::Model>, Error> {
-        let source = || source.ok_or(Error::NoSource);
+    ) -> Result<Transferred<C::Model>, TransferError> {
+        let source = || source.ok_or(TransferError::NoSource);
         let alone = |samples: &Samples| Ok(vec![(1.0, classifier.fit(samples)?)]);
         let voters = match self {
             Transfer::None => alone(target),
@@ -80,7 +80,7 @@ impl Transfer {
 }
 
 /// The source and then the target, with equal weight on each domain's classes.
-fn balanced(source: &Samples, target: &Samples) -> Result<Samples, Error> {
+fn balanced(source: &Samples, target: &Samples) -> Result<Samples, TransferError> {
     let pooled = source.joined(target)?;
     let shares = [source, target].map(|samples| Label::balanced_weights(samples.labels())).concat();
     let half = shares.len() as f64 / 2.0;
@@ -123,7 +123,7 @@ impl<M: Scorer> Transferred<M> {
     ///
     /// # Errors
     /// If the samples have another number of features.
-    pub fn adapted_to(mut self, target: &Samples) -> Result<Self, Error> {
+    pub fn adapted_to(mut self, target: &Samples) -> Result<Self, TransferError> {
         const STIFFNESS: f64 = 0.02;
         let used = thinned(&(0..target.labels().len()).collect::<Vec<_>>(), 2000);
         let features = target.features().select(ndarray::Axis(0), &used);
@@ -154,11 +154,11 @@ impl<M: Scorer> Transferred<M> {
 }
 
 impl<M: Scorer> Scorer for Transferred<M> {
-    fn scores(&self, features: ArrayView2<'_, f64>) -> Result<Array1<f64>, Error> {
+    fn scores(&self, features: ArrayView2<'_, f64>) -> Result<Array1<f64>, TransferError> {
         let mut scores = Array1::zeros(features.nrows());
         for (vote, voter) in &self.0.voters {
             let own = voter.scores(features)?;
-            Error::unless_count("scores, one for each row", scores.len(), own.len())?;
+            ensure::count("scores, one for each row", scores.len(), own.len())?;
             // A committee counts labels, as boosting assumes.
             let say =
                 |score| if self.0.voters.len() > 1 { Label::of_score(score).sign() } else { score };

@@ -1,7 +1,8 @@
 use transfer_detect::Label::{Abnormal, Normal};
 use transfer_detect::evaluation::{Protocol, Rates};
 use transfer_detect::sim::{Engine, Fault, Simulator};
-use transfer_detect::{Curve, Detector, Domain, Judge, Method, Run, Task, Window};
+use transfer_detect::telemetry_prep::{Channel, Clock, Recording};
+use transfer_detect::{Curve, CurveDetector, Domain, Judge, Method, Run, Task, Window};
 
 use crate::{assert_close, assert_refused};
 
@@ -12,7 +13,7 @@ fn trial(mut simulator: Simulator, target_faults: usize) -> (Task, Domain) {
     (task, simulator.domain(Engine::New, 36, 36))
 }
 
-fn error(detector: Detector, task: &Task, test: &Domain) -> f64 {
+fn error(detector: CurveDetector, task: &Task, test: &Domain) -> f64 {
     Rates::measure(&detector.fit(task).unwrap(), test).unwrap().error()
 }
 
@@ -38,7 +39,7 @@ fn every_method_but_the_crudest_beats_chance() {
             Method::RedLine | Method::EnvelopeStrict => 0.5,
             _ => 0.3,
         };
-        let error = error(Detector::new(method), &task, &test);
+        let error = error(CurveDetector::new(method), &task, &test);
         assert!(error <= limit, "{method}: {error}");
     }
 }
@@ -47,7 +48,7 @@ fn every_method_but_the_crudest_beats_chance() {
 fn the_default_copes_with_lengths_rates_and_gaps_and_with_no_fault_in_the_target() {
     for (irregular, faults) in [(true, 6), (false, 0), (true, 0)] {
         let (task, test) = trial(Simulator::new(2).with_irregular_recording(irregular), faults);
-        let error = error(Detector::default(), &task, &test);
+        let error = error(CurveDetector::default(), &task, &test);
         assert!(error < 0.1, "{irregular} {faults}: {error}");
     }
 }
@@ -55,7 +56,8 @@ fn the_default_copes_with_lengths_rates_and_gaps_and_with_no_fault_in_the_target
 #[test]
 fn normal_runs_alone_are_enough_to_see_a_gross_fault() {
     let mut simulator = Simulator::new(3);
-    let model = Detector::default().fit(&Task::new(simulator.domain(Engine::New, 20, 0))).unwrap();
+    let model =
+        CurveDetector::default().fit(&Task::new(simulator.domain(Engine::New, 20, 0))).unwrap();
     assert!(Rates::measure(&model, &simulator.domain(Engine::New, 36, 36)).unwrap().error() < 0.2);
     assert_eq!(model.influence().unwrap().normal_only, 1.0);
 }
@@ -68,7 +70,7 @@ fn units_and_clocks_do_not_change_the_scores() {
         values.iter_mut().for_each(|value| *value = *value * 1e-3 + 1e9);
     };
     let scores = |task: &Task, test: &Domain| -> Vec<f64> {
-        let verdicts = Detector::default().fit(task).unwrap().judge_each(test.runs());
+        let verdicts = CurveDetector::default().fit(task).unwrap().judge_all(test.runs());
         verdicts.into_iter().map(|verdict| verdict.unwrap().score()).collect()
     };
     let other = Task::new(changed(task.target(), change)).with_source(task.sources()[0].clone());
@@ -83,14 +85,14 @@ fn a_gap_in_a_healthy_run_is_no_alarm_even_if_no_labelled_run_has_one() {
         times.drain(gap.clone());
         values.drain(gap);
     });
-    let rates = Rates::measure(&Detector::default().fit(&task).unwrap(), &gapped).unwrap();
+    let rates = Rates::measure(&CurveDetector::default().fit(&task).unwrap(), &gapped).unwrap();
     assert!(rates.false_alarm() < 0.06, "{rates:?}");
 }
 
 #[test]
 fn a_run_that_is_mostly_missing_is_not_cleared_but_one_that_starts_late_is() {
     let (task, test) = trial(Simulator::new(5), 6);
-    let model = Detector::default().fit(&task).unwrap();
+    let model = CurveDetector::default().fit(&task).unwrap();
     let healthy = &test.runs()[0].curves()[0];
     let judge = |kept: std::ops::Range<usize>| {
         let part = Curve::new(&healthy.times()[kept.clone()], &healthy.values()[kept]);
@@ -115,7 +117,11 @@ fn detected_ignition_aligns_recordings_that_begin_at_any_moment() {
     let task =
         Task::new(changed(task.target(), delay)).with_source(changed(&task.sources()[0], delay));
     let error = |window| {
-        error(Detector::new(Method::SvmWeighted).with_window(window), &task, &changed(&test, delay))
+        error(
+            CurveDetector::new(Method::SvmWeighted).with_window(window),
+            &task,
+            &changed(&test, delay),
+        )
     };
     assert!(error(Window::Ignition) < 0.12 && error(Window::Ignition) < error(Window::Whole));
 }
@@ -137,16 +143,17 @@ fn a_misleading_source_loses_its_say() {
     let (target, test) = (Task::new(raised(Engine::New, 12, 0.06)), raised(Engine::New, 60, 0.06));
     let helped = target.clone().with_source(raised(Engine::Mature, 100, 0.06));
     let misled = target.clone().with_source(raised(Engine::Mature, 100, -0.06));
-    let say = |task| Detector::default().fit(task).unwrap().influence().unwrap().transfer;
+    let say = |task| CurveDetector::default().fit(task).unwrap().influence().unwrap().transfer;
     assert!(say(&misled) < say(&helped) - 0.05, "{} {}", say(&misled), say(&helped));
-    let [alone, misled] = [&target, &misled].map(|task| error(Detector::default(), task, &test));
+    let [alone, misled] =
+        [&target, &misled].map(|task| error(CurveDetector::default(), task, &test));
     assert!(misled <= alone + 0.05, "{misled} against {alone}");
 }
 
 #[test]
 fn a_verdict_names_the_parameter_and_the_time_among_many() {
     let mut simulator = Simulator::new(8).with_parameters(40).unwrap();
-    let model = Detector::default().fit(&trial(simulator.clone(), 6).0).unwrap();
+    let model = CurveDetector::default().fit(&trial(simulator.clone(), 6).0).unwrap();
     simulator = Simulator::new(9).with_parameters(40).unwrap();
     assert_eq!(model.judge(&simulator.run(Engine::New, None)).unwrap().label(), Normal);
     for parameter in [0, 17, 39] {
@@ -161,7 +168,7 @@ fn a_verdict_names_the_parameter_and_the_time_among_many() {
 #[test]
 fn a_gross_fault_of_a_kind_never_labelled_is_an_alarm() {
     let (task, test) = trial(Simulator::new(10), 6);
-    let model = Detector::default().fit(&task).unwrap();
+    let model = CurveDetector::default().fit(&task).unwrap();
     for factor in [0.0, 1.5, -1.0, 1e30] {
         let scaled = changed(&test, |_, _, values| values.iter_mut().for_each(|v| *v *= factor));
         assert_eq!(model.judge(&scaled.runs()[0]).unwrap().label(), Abnormal, "{factor}");
@@ -172,11 +179,11 @@ fn a_gross_fault_of_a_kind_never_labelled_is_an_alarm() {
 fn a_dearer_missed_alarm_trades_misses_for_false_alarms() {
     let (task, test) = trial(Simulator::new(11), 6);
     let [cheap, dear] = [0.05, 20.0].map(|cost| {
-        let detector = Detector::default().with_missed_alarm_cost(cost).unwrap();
+        let detector = CurveDetector::default().with_missed_alarm_cost(cost).unwrap();
         Rates::measure(&detector.fit(&task).unwrap(), &test).unwrap()
     });
     assert!(dear.missed() < cheap.missed() && dear.false_alarm() > cheap.false_alarm());
-    assert_refused(Detector::default().with_missed_alarm_cost(-1.0), "above 0");
+    assert_refused(CurveDetector::default().with_missed_alarm_cost(-1.0), "above 0");
 }
 
 #[test]
@@ -184,7 +191,7 @@ fn a_model_is_adapted_without_its_source() {
     let (task, test) = trial(Simulator::new(12), 6);
     let source = Task::new(task.sources()[0].clone());
     for method in [Method::Ensemble, Method::SvmTarget] {
-        let old = Detector::new(method).fit(&source).unwrap();
+        let old = CurveDetector::new(method).fit(&source).unwrap();
         let new = old.adapted_to(task.target()).unwrap();
         assert!(Rates::measure(&old, &test).unwrap().error() > 0.3);
         assert!(Rates::measure(&new, &test).unwrap().error() < 0.12, "{method}");
@@ -202,7 +209,7 @@ fn flat_and_tiny_curves_give_finite_scores() {
         }
         let task = Task::new(domain.clone()).with_source(domain);
         for &method in Method::ALL {
-            let model = Detector::new(method).fit(&task).unwrap();
+            let model = CurveDetector::new(method).fit(&task).unwrap();
             let [low, high] = [5.0, 6.0].map(|level| model.judge(&run(level)).unwrap().score());
             assert!(low <= 0.0 && high > 0.0 && high.is_finite(), "{method}: {low} {high}");
         }
@@ -213,7 +220,7 @@ fn flat_and_tiny_curves_give_finite_scores() {
 fn too_little_to_learn_from_is_refused() {
     let mut simulator = Simulator::new(13);
     let mut domain = |engine, normal, abnormal| simulator.domain(engine, normal, abnormal);
-    let fit = |task: Task| Detector::default().fit(&task);
+    let fit = |task: Task| CurveDetector::default().fit(&task);
     assert_refused(fit(Task::new(domain(Engine::New, 1, 5))), "\"new\" has 1 labelled normal");
     let domains = [domain(Engine::New, 3, 3), domain(Engine::Mature, 9, 0)];
     let choose = |target, sources| Task::choose(&domains, target, sources);
@@ -254,4 +261,21 @@ fn in_the_six_experiments_transfer_beats_the_target_alone() {
     };
     assert_eq!(experiments.len(), 12);
     assert!(error(2) < error(1) && error(5) < error(4) && error(6) < error(4), "{experiments:?}");
+}
+
+#[test]
+fn the_normal_band_holds_every_normal_sample_and_no_fault() {
+    let spiked = |level: f64| {
+        let values = (0..2001).map(|at| if at == 1003 { 9.0 * level } else { level }).collect();
+        let clock = Clock::new((0..2001).map(|at| 50.0 + f64::from(at)).collect()).unwrap();
+        Run::try_from(&Recording::new(clock, vec![Channel::new("speed", values)]).unwrap()).unwrap()
+    };
+    let mut engine = Domain::new("engine");
+    engine.extend([(spiked(1.0), Normal), (spiked(2.0), Normal), (spiked(7.0), Abnormal)]);
+    let model = CurveDetector::new(Method::RedLine).fit(&Task::new(engine)).unwrap();
+    let band: Vec<_> = model.normal_band(0).unwrap().collect();
+    assert_eq!((band.len(), band[0], band[199].0.round()), (200, (0.0, 1.0, 2.0), 2000.0));
+    assert_eq!((band[100].2, band[101].2), (18.0, 2.0));
+    assert_eq!(model.frame(&spiked(1.0)).1, 50.0);
+    assert!(model.normal_band(1).is_none());
 }

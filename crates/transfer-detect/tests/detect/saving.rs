@@ -2,7 +2,7 @@ use serde_json::{Value, json};
 use transfer_detect::classify::{Classifier, Svm, SvmModel};
 use transfer_detect::features::PaperFeatures;
 use transfer_detect::sim::{Engine, Simulator};
-use transfer_detect::{Detector, Judge, Method, Model, Task};
+use transfer_detect::{CurveDetector, CurveModel, Judge, Method, Task};
 
 use crate::assert_refused;
 
@@ -19,8 +19,9 @@ fn task() -> Task {
 fn every_model_is_identical_after_saving_and_loading() {
     let task = task().with_parameter_names(["温度, T"]);
     for &method in Method::ALL {
-        let model = Detector::new(method).fit(&task).unwrap();
-        let loaded: Model = serde_json::from_str(&serde_json::to_string(&model).unwrap()).unwrap();
+        let model = CurveDetector::new(method).fit(&task).unwrap();
+        let loaded: CurveModel =
+            serde_json::from_str(&serde_json::to_string(&model).unwrap()).unwrap();
         assert!(loaded == model, "{method}");
     }
     let svm = Svm::rbf().fit(&task.target().samples(&PaperFeatures::All).unwrap()).unwrap();
@@ -46,7 +47,7 @@ fn paths(value: &Value, path: String, all: &mut Vec<String>) {
 fn a_damaged_model_is_refused_or_usable_but_never_panics() {
     let task = task();
     for method in [Method::Ensemble, Method::Envelope, Method::KnnInstance, Method::SvmAdapted] {
-        let saved = serde_json::to_value(Detector::new(method).fit(&task).unwrap()).unwrap();
+        let saved = serde_json::to_value(CurveDetector::new(method).fit(&task).unwrap()).unwrap();
         let (mut all, mut refused) = (Vec::new(), 0);
         paths(&saved, String::new(), &mut all);
         for path in all {
@@ -58,7 +59,7 @@ fn a_damaged_model_is_refused_or_usable_but_never_panics() {
             for damage in damages {
                 let mut damaged = saved.clone();
                 *damaged.pointer_mut(&path).unwrap() = damage;
-                match serde_json::from_value::<Model>(damaged) {
+                match serde_json::from_value::<CurveModel>(damaged) {
                     Ok(model) => drop(model.judge(&task.target().runs()[0])),
                     Err(_) => refused += 1,
                 }

@@ -5,9 +5,9 @@ use super::priors::{RatePrior, RulePrior, Tally};
 use super::rivals::{NOTABLE, TOGETHER, contest, is_relayed};
 use super::shift::Shift;
 use super::window::Response;
-use super::{Basis, Observation, Rule, Study};
+use super::{Basis, CommandRule, Observation, Study};
 use crate::Shape;
-use crate::statistics::median;
+use crate::statistics::lower_median;
 
 /// What supports a link.
 #[derive(Debug, Clone)]
@@ -46,7 +46,12 @@ impl Link {
         }
     }
 
-    pub(super) fn rule(&self, observation: &Observation, names: &[String], links: &[Link]) -> Rule {
+    pub(super) fn rule(
+        &self,
+        observation: &Observation,
+        names: &[String],
+        links: &[Link],
+    ) -> CommandRule {
         let (firings, responses, lag_spread, direction, size, basis) = match &self.support {
             Support::MeanShift(shift) => (
                 shift.firings,
@@ -67,7 +72,7 @@ impl Link {
                     pairs.len(),
                     spread,
                     direction,
-                    median(sizes.map(f64::abs)),
+                    lower_median(sizes.map(f64::abs)),
                     Basis::Transitions,
                 )
             }
@@ -81,7 +86,15 @@ impl Link {
         let rejected = |command: &&usize| {
             !self.equals.contains(command) && links.iter().all(|link| link.command != **command)
         };
-        Rule {
+        let onsets = match &self.support {
+            Support::Transitions(stages) => stages[0]
+                .pairs
+                .iter()
+                .map(|pair| observation.transitions[pair.transition].time())
+                .collect(),
+            Support::MeanShift(_) => Vec::new(),
+        };
+        CommandRule {
             command: names[self.command].clone(),
             channel: observation.name.clone(),
             firings,
@@ -92,6 +105,7 @@ impl Link {
             size,
             probability: self.probability,
             basis,
+            onsets,
             indistinguishable: named(&mut self.equals.iter()),
             look_alikes: named(&mut self.look_alikes.iter().filter(rejected)),
         }

@@ -23,7 +23,7 @@ use telemetry_prep::{Channel, Clock, CommandLog, PrepError, Recording};
 pub use leads::Lead;
 pub(crate) use links::{Links, Support};
 use priors::{RatePrior, RulePrior};
-pub use rule::{Basis, Direction, Rule};
+pub use rule::{Basis, CommandRule, Direction};
 use shift::Shift;
 use window::LagRange;
 pub(crate) use window::Response;
@@ -31,7 +31,7 @@ pub(crate) use window::Response;
 use crate::check::Habits;
 use crate::detect::Analysis;
 use crate::error::checked;
-use crate::{AssocError, Detector, Transition, parallel};
+use crate::{AssocError, Transition, TransitionDetector, parallel};
 
 /// The most rounds of explaining the channels. The priors are refitted between them.
 const ROUNDS: usize = 6;
@@ -45,7 +45,7 @@ const LEAST_PROBABILITY: f64 = 0.8;
 /// Finds which command moves which channel. The defaults are meant for any recording.
 #[derive(Clone)]
 pub struct Associator {
-    detector: Option<Arc<dyn Detector>>,
+    detector: Option<Arc<dyn TransitionDetector>>,
     false_discovery_rate: f64,
     min_response_rate: f64,
 }
@@ -69,7 +69,7 @@ impl Associator {
     /// Replaces [`MultiScale`](crate::MultiScale) as the source of transitions. The test for faint
     /// responses, and checking a new run, do not depend on it.
     #[must_use]
-    pub fn with_detector(self, detector: impl Detector + 'static) -> Self {
+    pub fn with_detector(self, detector: impl TransitionDetector + 'static) -> Self {
         Associator { detector: Some(Arc::new(detector)), ..self }
     }
 
@@ -115,8 +115,7 @@ impl Associator {
     /// for each index below `channels`, and each thread holds one channel at a time.
     ///
     /// ```
-    /// use telemetry_prep::{Channel, Clock, CommandLog};
-    /// use transition_assoc::{AssocError, Associator};
+    /// use transition_assoc::{AssocError, Associator, Channel, Clock, CommandLog};
     ///
     /// let (clock, log) = (Clock::regular(1000, 1.0)?, CommandLog::new([(500.0, "on")])?);
     /// let found = Associator::default().associate_streamed(&clock, &log, 100, |index| {
@@ -271,12 +270,12 @@ pub struct Association {
     pub(crate) study: Study,
     pub(crate) observations: Vec<Observation>,
     pub(crate) links: Vec<Links>,
-    rules: Vec<Rule>,
+    rules: Vec<CommandRule>,
 }
 
 impl Association {
     /// The accepted rules, by command name and then in the order of the channels.
-    pub fn rules(&self) -> &[Rule] {
+    pub fn rules(&self) -> &[CommandRule] {
         &self.rules
     }
 

@@ -2,7 +2,7 @@
 
 use super::explain::Channel;
 use super::window::{Pair, Response};
-use crate::statistics::median;
+use crate::statistics::lower_median;
 
 /// With this many responses, a chance difference in spread can outweigh the prior on the lag.
 const MANY: usize = 5;
@@ -61,7 +61,7 @@ pub(crate) fn contest(channel: &Channel<'_>, response: &Response, unexplained: &
                 winner.pairs.binary_search_by_key(&pair.transition, |pair| pair.transition);
             Some(fired(rival, pair) - fired(&winner, &winner.pairs[shared.ok()?]))
         });
-        median(offsets).abs() < TOGETHER * resolution
+        lower_median(offsets).abs() < TOGETHER * resolution
     };
     let (twins, equals): (Vec<_>, Vec<_>) = equals.into_iter().partition(together);
     let notable = |rival: &&Response| {

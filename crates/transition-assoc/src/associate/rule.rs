@@ -69,7 +69,7 @@ impl fmt::Display for Basis {
 
 /// A command that moves a channel.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Rule {
+pub struct CommandRule {
     pub(super) command: String,
     pub(super) channel: String,
     pub(super) firings: usize,
@@ -82,9 +82,10 @@ pub struct Rule {
     pub(super) basis: Basis,
     pub(super) indistinguishable: Vec<String>,
     pub(super) look_alikes: Vec<String>,
+    pub(super) onsets: Vec<f64>,
 }
 
-impl Rule {
+impl CommandRule {
     /// The command's name.
     pub fn command(&self) -> &str {
         &self.command
@@ -112,6 +113,12 @@ impl Rule {
         probability: f64,
         /// The test that found the rule.
         basis: Basis,
+    }
+
+    /// The [`time`](crate::Transition::time) of each transition that is one of the
+    /// [`responses`](Self::responses), in order. A mean shift has none.
+    pub fn onsets(&self) -> &[f64] {
+        &self.onsets
     }
 
     /// Commands that fit the same responses just as well, so that the data cannot tell which is

@@ -3,7 +3,7 @@
 
 use super::Direction;
 use crate::detect::{Analysis, onset, robust_deviation};
-use crate::statistics::{mean, median, scattered};
+use crate::statistics::{lower_median, mean, scattered};
 
 /// The samples in each mean, and the samples skipped after the firing to let the response come.
 const WINDOWS: [(usize, usize); 9] =
@@ -124,7 +124,7 @@ pub(crate) fn test(analysis: &Analysis, times: &[f64], firings: &[Vec<f64>]) -> 
     let time = |sample: usize| times[samples.frames[sample]];
     let count = samples.values.len();
     let interval =
-        median(scattered(count.saturating_sub(1), 256).map(|at| time(at + 1) - time(at)));
+        lower_median(scattered(count.saturating_sub(1), 256).map(|at| time(at + 1) - time(at)));
     let nulls: Vec<Null> =
         WINDOWS.iter().filter_map(|&window| Null::new(analysis, window)).collect();
 
@@ -140,7 +140,7 @@ pub(crate) fn test(analysis: &Analysis, times: &[f64], firings: &[Vec<f64>]) -> 
         let direction = evidence(best.shifts.iter()).1;
         let aligned =
             || best.shifts.iter().map(|measured| measured.shift * measured.sign(direction));
-        let size = median(aligned());
+        let size = lower_median(aligned());
         let responses = aligned().filter(|shift| shift / size > 0.5).count();
         // A shift that starts before the firing is not a response to it.
         let onset = mean_onset(&samples.values, best, direction, size) as f64 - best.width as f64;
@@ -199,7 +199,7 @@ impl<'a> Null<'a> {
         if covered < LEAST_SAMPLES.max(LEAST_WINDOWS * width) {
             return None;
         }
-        null.centre = median(shifts.iter().copied());
+        null.centre = lower_median(shifts.iter().copied());
         let mut centred: Vec<f64> = shifts.iter().map(|shift| shift - null.centre).collect();
         let white = analysis.profile.noise[0] / (width as f64).sqrt();
         null.deviation = robust_deviation(&mut centred, 0.0).max(white);

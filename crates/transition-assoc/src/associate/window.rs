@@ -3,8 +3,10 @@
 use super::Direction;
 use super::background::{Background, Likeness};
 use crate::Transition;
-use crate::statistics::{MAD_TO_DEVIATION, extremes, median};
+use crate::statistics::{extremes, lower_median};
 
+/// The standard deviation of a normal distribution over its median absolute deviation.
+const MAD_TO_DEVIATION: f64 = 1.4826;
 /// The transitions after a firing that are considered as its response.
 const CANDIDATES: usize = 8;
 /// The Beta prior of the share of firings that a real rule answers. Its mean is 0.8.
@@ -118,7 +120,7 @@ impl Response {
     }
 
     pub(crate) fn lag(&self) -> f64 {
-        median(self.lags())
+        lower_median(self.lags())
     }
 
     pub(crate) fn strength(&self, transitions: &[Transition]) -> f64 {
@@ -132,12 +134,12 @@ impl Response {
     /// A robust standard deviation of the lags.
     pub(crate) fn spread(&self) -> f64 {
         let lag = self.lag();
-        MAD_TO_DEVIATION * median(self.lags().map(|other| (other - lag).abs()))
+        MAD_TO_DEVIATION * lower_median(self.lags().map(|other| (other - lag).abs()))
     }
 }
 
 fn strength(pairs: &[Pair], transitions: &[Transition]) -> f64 {
-    median(pairs.iter().map(|pair| transitions[pair.transition].strength()))
+    lower_median(pairs.iter().map(|pair| transitions[pair.transition].strength()))
 }
 
 fn direction(pairs: &[Pair], transitions: &[Transition]) -> Direction {
@@ -250,7 +252,7 @@ impl<F: Fn(f64) -> f64> Search<'_, F> {
     fn evidence(&self, pairs: &[Pair], reliability: f64, local: bool) -> f64 {
         let (earliest, latest) = extremes(pairs.iter().map(|pair| pair.lag));
         let doubt =
-            median(pairs.iter().map(|pair| self.transitions[pair.transition].uncertainty()));
+            lower_median(pairs.iter().map(|pair| self.transitions[pair.transition].uncertainty()));
         let width = (latest - earliest).max(doubt) + self.range.resolution;
         let place = ((self.lag_density)((earliest + latest + doubt) / 2.0) * width).min(1.0).ln();
         // The window's ends were fitted to the lags, which one lag alone does not allow.

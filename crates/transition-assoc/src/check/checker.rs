@@ -8,10 +8,10 @@ use telemetry_prep::{Channel, CommandLog, Recording};
 use super::history::History;
 use super::model::Learned;
 use super::watch::Watch;
-use super::{Finding, FindingKind, Model};
+use super::{Finding, FindingKind, ResponseModel};
 use crate::{AssocError, parallel};
 
-/// Checks a run that arrives in chunks, with the same findings as [`Model::check`].
+/// Checks a run that arrives in chunks, with the same findings as [`ResponseModel::check`].
 ///
 /// It holds at most 384 samples of each channel. A finding is returned within 256 samples of being
 /// certain, or by [`finish`](Self::finish), so findings from different calls are not in order of
@@ -52,7 +52,7 @@ pub struct Checker<'a> {
 
 impl<'a> Checker<'a> {
     /// A checker that has seen no frames.
-    pub fn new(model: &'a Model) -> Self {
+    pub fn new(model: &'a ResponseModel) -> Self {
         let model = &model.0;
         let watches = model.channels.iter().map(|channel| Watch::new(model, channel)).collect();
         let states = model.channels.iter().map(|channel| channel.states.clone()).collect();

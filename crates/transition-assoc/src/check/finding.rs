@@ -41,7 +41,7 @@ impl fmt::Display for FindingKind {
     }
 }
 
-/// One departure from the [`Model`](crate::Model).
+/// One departure from the [`ResponseModel`](crate::ResponseModel).
 #[derive(Debug, Clone, PartialEq)]
 pub struct Finding {
     pub(super) time: f64,

@@ -1,20 +1,22 @@
 //! From an association to the model that new runs are checked against.
 
-use super::Model;
+use telemetry_prep::itemset_core::FormatVersion;
+
+use super::ResponseModel;
 use super::history::History;
-use super::model::{ChannelModel, Expected, Learned, Version};
+use super::model::{ChannelModel, Expected, Learned};
 use super::vitals::CHECKED_SCALES;
 use crate::associate::{Links, Observation, Response, Study, Support};
-use crate::statistics::{deviation, extremes, mean, median};
+use crate::statistics::{deviation, extremes, lower_median, mean};
 use crate::{Association, Direction, Shape, Transition};
 
 /// An uncommanded transition is routine if one as large comes once in this many samples.
 const ROUTINE: usize = 1000;
 
 impl Association {
-    /// The model against which to [check](Model::check) other runs. Everything in the recording is
+    /// The model against which to [check](ResponseModel::check) other runs. Everything in the recording is
     /// taken to be normal, so learn from runs without faults.
-    pub fn model(&self) -> Model {
+    pub fn model(&self) -> ResponseModel {
         let study = &self.study;
         let expected = |(seen, found): (&Observation, &Links)| {
             let stages = found.links.iter().flat_map(|link| match &link.support {
@@ -62,8 +64,8 @@ impl Association {
             }
         };
         let channels = self.observations.iter().zip(responses).map(channel).collect();
-        Model(Learned {
-            version: Version::CURRENT,
+        ResponseModel(Learned {
+            format_version: FormatVersion,
             period,
             longest_interval: (2.0 * study.longest_interval).max(10.0 * period),
             commands: study.commands.clone(),
@@ -77,8 +79,9 @@ impl Association {
 fn expect(stage: &Response, seen: &Observation, study: &Study) -> Expected {
     let responses: Vec<&Transition> =
         stage.pairs.iter().map(|pair| &seen.transitions[pair.transition]).collect();
-    let typical =
-        |measure: fn(&Transition) -> f64| median(responses.iter().map(|found| measure(found)));
+    let typical = |measure: fn(&Transition) -> f64| {
+        lower_median(responses.iter().map(|found| measure(found)))
+    };
     let (count, profile) = (responses.len() as f64, &seen.habits.profile);
     let (period, lag) = (study.range.resolution, stage.lag());
 

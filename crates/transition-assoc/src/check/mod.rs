@@ -11,5 +11,5 @@ mod watch;
 
 pub use checker::Checker;
 pub use finding::{Finding, FindingKind};
-pub use model::Model;
+pub use model::ResponseModel;
 pub(crate) use vitals::Habits;

@@ -1,5 +1,6 @@
 //! The learned responses, as they are saved.
 
+use telemetry_prep::itemset_core::FormatVersion;
 use telemetry_prep::{CommandLog, Recording};
 
 use super::{Checker, Finding, Habits};
@@ -11,12 +12,12 @@ use crate::{AssocError, Direction};
 /// saved; it carries a format version, and loading checks both that and its values.
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(transparent))]
-pub struct Model(pub(super) Learned);
+pub struct ResponseModel(pub(super) Learned);
 
 #[derive(Debug, Clone, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Learned {
-    pub(super) version: Version,
+    pub(super) format_version: FormatVersion<1>,
     /// The seconds between frames, and the most that are not a logging gap.
     pub(super) period: f64,
     pub(super) longest_interval: f64,
@@ -25,32 +26,6 @@ pub(super) struct Learned {
     /// For each command, the seconds within which all its responses begin.
     pub(super) reaches: Vec<f64>,
     pub(super) channels: Vec<ChannelModel>,
-}
-
-/// The format's version. It comes first, so that it is checked before the rest is read.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(try_from = "u32")
-)]
-pub(super) struct Version(u32);
-
-impl Version {
-    pub(super) const CURRENT: Self = Version(1);
-}
-
-impl TryFrom<u32> for Version {
-    type Error = AssocError;
-
-    fn try_from(found: u32) -> Result<Self, AssocError> {
-        let supported = Version::CURRENT.0;
-        if found == supported {
-            Ok(Version(found))
-        } else {
-            Err(AssocError::ModelVersion { found, supported })
-        }
-    }
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -100,7 +75,7 @@ impl Expected {
     }
 }
 
-impl Model {
+impl ResponseModel {
     /// The commands that fired in the runs learned from, in alphabetical order.
     pub fn commands(&self) -> &[String] {
         &self.0.commands
@@ -140,15 +115,17 @@ impl Model {
 
 #[cfg(feature = "serde")]
 mod loading {
-    use super::{AssocError, ChannelModel, Expected, Learned, Model};
+    use super::{ChannelModel, Expected, Learned, ResponseModel};
     use crate::detect::SCALES;
 
-    impl<'de> serde::Deserialize<'de> for Model {
+    impl<'de> serde::Deserialize<'de> for ResponseModel {
         fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
             let learned = Learned::deserialize(from)?;
             match learned.damage() {
-                None => Ok(Model(learned)),
-                Some(place) => Err(serde::de::Error::custom(AssocError::DamagedModel { place })),
+                None => Ok(ResponseModel(learned)),
+                Some(place) => Err(serde::de::Error::custom(format!(
+                    "the model is damaged at {place}; learn it again"
+                ))),
             }
         }
     }

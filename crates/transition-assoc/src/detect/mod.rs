@@ -20,7 +20,7 @@ pub(crate) use noise::robust_deviation;
 pub(crate) use profile::{Profile, SCALES};
 pub(crate) use samples::{Samples, Sums, Thinning};
 
-use crate::{Detector, Transition};
+use crate::{Transition, TransitionDetector};
 
 /// Finds steps, ramps and pulses on analogue and discrete channels, with nothing to tune.
 ///
@@ -31,20 +31,19 @@ use crate::{Detector, Transition};
 /// logging gap are not transitions.
 ///
 /// ```
-/// use telemetry_prep::Clock;
-/// use transition_assoc::{Detector, MultiScale};
+/// use transition_assoc::{Clock, MultiScale, TransitionDetector};
 ///
 /// let volts = [0.0, 0.1, 0.0, 9.0, 0.1, 0.0, 0.1, 0.0, 5.1, 5.0, 5.1, 5.0, f64::NAN, 5.1, 5.0];
 /// let found = MultiScale::default().detect(&Clock::regular(15, 0.5)?, &volts);
 /// assert_eq!(found.len(), 1);
 /// assert_eq!((found[0].frame(), found[0].size().round()), (8, 5.0));
-/// # Ok::<(), telemetry_prep::PrepError>(())
+/// # Ok::<(), transition_assoc::PrepError>(())
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 #[non_exhaustive]
 pub struct MultiScale {}
 
-impl Detector for MultiScale {
+impl TransitionDetector for MultiScale {
     fn detect(&self, clock: &Clock, values: &[f64]) -> Vec<Transition> {
         Analysis::of(clock, values).transitions()
     }

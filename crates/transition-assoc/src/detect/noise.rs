@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::{Profile, Samples};
-use crate::statistics::{quantile, scattered, sum_of};
+use crate::statistics::{lower_quantile, scattered, sum_of};
 
 /// The windows from which the noise at one scale is estimated.
 const WINDOWS: usize = 2048;
@@ -124,7 +124,7 @@ fn measure(values: &[f64], usual: f64, quantum: f64) -> Nearby {
     let quantum = if flickers { least.max(quantum) } else { quantum };
 
     let mut detrended: Vec<f64> = steps.windows(4).map(|four| four[3] - four[0]).collect();
-    let slope = quantile(&mut steps, 0.5);
+    let slope = lower_quantile(&mut steps, 0.5);
     steps.iter_mut().for_each(|step| *step -= slope);
     let deviation = without_ramps(&mut steps, &mut detrended, quantum);
     Nearby { excess: (deviation / usual).max(1.0), quantum }

@@ -2,7 +2,7 @@
 
 use super::Samples;
 use super::noise::Nearby;
-use crate::statistics::{extremes, quantile, scattered};
+use crate::statistics::{extremes, lower_quantile, scattered};
 
 /// The number of window widths: 1, 2, 4 and so on.
 pub(crate) const SCALES: usize = 8;
@@ -61,10 +61,10 @@ impl Profile {
         let mut sizes: Vec<f64> = changes.iter().map(|&at| step(at).abs()).collect();
         // Without a floor, a noiseless curve's last digits would count as transitions.
         let mut some: Vec<f64> = scattered(values.len(), 256).map(|at| values[at]).collect();
-        let floor = 1e-7 * (quantile(&mut some, 0.9) - quantile(&mut some, 0.1));
+        let floor = 1e-7 * (lower_quantile(&mut some, 0.9) - lower_quantile(&mut some, 0.1));
         // Counts matter only where values repeat. Elsewhere the least change may be a ramp's.
         let repeats = 50 * (changes.len() + samples.runs.len()) < 49 * seen;
-        let quantum = if repeats { quantile(&mut sizes, 0.1).max(floor) } else { floor };
+        let quantum = if repeats { lower_quantile(&mut sizes, 0.1).max(floor) } else { floor };
 
         if hold > 1 {
             samples.thin(hold);
@@ -108,14 +108,14 @@ impl Profile {
 fn usual_hold(samples: &Samples, changes: &[usize]) -> usize {
     let runs = changes.chunk_by(|&a, &b| b < samples.run_of(a).end);
     let mut holds: Vec<f64> = runs.map(|changes| -(hold(changes) as f64)).collect();
-    hold(changes).max(-quantile(&mut holds, 0.25) as usize)
+    hold(changes).max(-lower_quantile(&mut holds, 0.25) as usize)
 }
 
 /// The number of samples between readings, if changes come on a regular beat; otherwise 1.
 fn hold(changes: &[usize]) -> usize {
     const LONGEST: f64 = 64.0;
     let mut dwells: Vec<f64> = changes.windows(2).map(|pair| (pair[1] - pair[0]) as f64).collect();
-    let (shortest, usual) = (quantile(&mut dwells, 0.1), quantile(&mut dwells, 0.4));
+    let (shortest, usual) = (lower_quantile(&mut dwells, 0.1), lower_quantile(&mut dwells, 0.4));
     let on_beat = usual <= 1.25 * shortest + 1.0;
     // A slow beat could also be a short schedule of set points, so it needs more changes.
     let enough = dwells.len() as f64 >= 12.0 + 2.0 * usual;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use telemetry_prep::Clock;
 
-use crate::statistics::{median, scattered};
+use crate::statistics::{lower_median, scattered};
 
 /// Values beyond this are a logger's markers, not readings, and their squares could overflow.
 const LARGEST: f64 = 1e100;
@@ -57,7 +57,8 @@ impl Samples {
     /// The usual number of frames from one sample to the next.
     pub(super) fn stride(&self) -> usize {
         let some = scattered(self.frames.len().saturating_sub(1), 256);
-        (median(some.map(|at| (self.frames[at + 1] - self.frames[at]) as f64)) as usize).max(1)
+        (lower_median(some.map(|at| (self.frames[at + 1] - self.frames[at]) as f64)) as usize)
+            .max(1)
     }
 
     /// Drops the repeats of a sensor that is read once in `hold` samples.
@@ -168,7 +169,7 @@ impl Sums {
     /// Sums about the median. One wild value would cost every later sum its digits, so values are
     /// clamped to a range that is vast beside `noise`.
     pub(super) fn new(values: &[f64], noise: f64) -> Self {
-        let centre = median(scattered(values.len(), 64).map(|at| values[at]));
+        let centre = lower_median(scattered(values.len(), 64).map(|at| values[at]));
         let limit = 1e11 * noise;
         let centred = |value: f64| {
             let value = if value - centre < limit { value - centre } else { limit };

@@ -156,7 +156,7 @@ impl Simulation {
     }
 
     /// The number of channels.
-    pub fn channels(&self) -> usize {
+    pub fn channel_count(&self) -> usize {
         self.scenario.channels
     }
 
@@ -172,15 +172,13 @@ impl Simulation {
     }
 
     /// Generates every channel.
-    ///
-    /// # Errors
-    /// None in practice: the channels have distinct names and the clock's length.
-    pub fn recording(&self) -> Result<Recording, AssocError> {
-        let channels = parallel::map(0..self.channels(), |index| self.channel(index));
-        Ok(Recording::new(self.clock.clone(), channels)?)
+    pub fn recording(&self) -> Recording {
+        let channels = parallel::map(0..self.channel_count(), |index| self.channel(index));
+        Recording::new(self.clock.clone(), channels)
+            .expect("the channels have distinct names and the clock's length")
     }
 
-    /// Generates one channel. One beyond [`channels`](Self::channels) responds to no command.
+    /// Generates one channel. One beyond [`channel_count`](Self::channel_count) responds to no command.
     pub fn channel(&self, index: usize) -> Channel {
         let scenario = &self.scenario;
         let sensor = &mut generator(self.seed, Stream::Sensor, 0, index);

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use transition_assoc::{
-    AssocError, Associator, Channel, Checker, Clock, CommandLog, Finding, FindingKind, Model,
-    Recording,
+    AssocError, Associator, Channel, Checker, Clock, CommandLog, Finding, FindingKind, Recording,
+    ResponseModel,
 };
 
 use crate::detection::{awkward_values, seeded};
@@ -21,7 +21,7 @@ fn run(amps: Vec<f64>) -> Recording {
     recording([("amps", amps), ("relay", stepped(vec![0.0; FRAMES], toggles(&firings(), 1, 1.0)))])
 }
 
-fn model() -> Model {
+fn model() -> ResponseModel {
     Associator::default().associate(&run(healthy(1)), &log(&[("go", &firings())])).unwrap().model()
 }
 
@@ -127,7 +127,12 @@ fn states_are_matched_by_name_and_a_closed_relay_need_not_close_again() {
     assert_eq!(findings.iter().map(Finding::time).collect::<Vec<_>>(), [300.0]);
 }
 
-fn in_chunks(model: &Model, whole: &Recording, commands: &CommandLog, size: usize) -> Vec<Finding> {
+fn in_chunks(
+    model: &ResponseModel,
+    whole: &Recording,
+    commands: &CommandLog,
+    size: usize,
+) -> Vec<Finding> {
     let (mut checker, mut findings) = (Checker::new(model), Vec::new());
     for start in (0..whole.frames()).step_by(size) {
         let frames = start..(start + size).min(whole.frames());
@@ -184,18 +189,18 @@ fn a_run_that_does_not_fit_the_model_is_an_error() {
 #[cfg(feature = "serde")]
 #[test]
 fn a_model_survives_saving_and_damage_is_refused() {
-    let (model, load) = (model(), serde_json::from_str::<Model>);
+    let (model, load) = (model(), serde_json::from_str::<ResponseModel>);
     let text = serde_json::to_string(&model).unwrap();
     assert_eq!(load(&text).unwrap(), model);
     let damage = [
-        ("\"version\":1", "\"version\":2", "version 2"),
+        ("\"format_version\":1", "\"format_version\":2", "version 2"),
         ("\"command\":0", "\"command\":7", "amps"),
         ("\"hold\":1", "\"hold\":0", "amps"),
         ("\"period\":1.0", "\"period\":-1.0", "period"),
     ];
     for (good, bad, named) in damage {
         let damaged = text.replacen(good, bad, 1);
-        let error = serde_json::from_str::<Model>(&damaged).unwrap_err().to_string();
+        let error = serde_json::from_str::<ResponseModel>(&damaged).unwrap_err().to_string();
         assert!(error.contains(named), "{error}");
     }
 }
@@ -217,7 +222,7 @@ proptest! {
         let commands = [commands(taught.len(), ["a", "b", "b"]), commands(checked.len(), ["a", "b", "c"])];
         let model = Associator::default().associate(&recording([("x", taught)]), &commands[0]).unwrap().model();
         #[cfg(feature = "serde")]
-        prop_assert_eq!(&serde_json::from_str::<Model>(&serde_json::to_string(&model).unwrap()).unwrap(), &model);
+        prop_assert_eq!(&serde_json::from_str::<ResponseModel>(&serde_json::to_string(&model).unwrap()).unwrap(), &model);
         let whole = recording([("x", checked)]);
         prop_assert_eq!(in_chunks(&model, &whole, &commands[1], size), model.check(&whole, &commands[1]).unwrap());
     }

@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use transition_assoc::{Clock, Detector, MultiScale, Shape, Transition};
+use transition_assoc::{Clock, MultiScale, Shape, Transition, TransitionDetector};
 
 use crate::signals::{noise, recording, stepped};
 

@@ -1,5 +1,5 @@
 use transition_assoc::overlap::{Overlap, PaperDetector};
-use transition_assoc::{Clock, Detector, Transition};
+use transition_assoc::{Clock, Transition, TransitionDetector};
 
 use crate::signals::{log, noise, recording, stepped};
 

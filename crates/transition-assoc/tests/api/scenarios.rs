@@ -4,8 +4,12 @@ use transition_assoc::{AssocError, Associator, Score};
 
 fn score(run: &Simulation) -> Score {
     let load = |index| Ok::<_, AssocError>(run.channel(index));
-    let found =
-        Associator::default().associate_streamed(run.clock(), run.commands(), run.channels(), load);
+    let found = Associator::default().associate_streamed(
+        run.clock(),
+        run.commands(),
+        run.channel_count(),
+        load,
+    );
     run.truth().score(found.unwrap().pairs())
 }
 
@@ -14,8 +18,8 @@ fn the_published_method_works_under_the_papers_conditions() {
     for seed in 0..3 {
         let run = Scenario::paper().simulate(seed).unwrap();
         let once = run.commands().firings().iter().filter(|times| times.len() == 1).count();
-        assert_eq!((run.clock().len(), run.channels(), once), (300_000, 15, 2));
-        let table = Overlap::default().degrees(&run.recording().unwrap(), run.commands()).unwrap();
+        assert_eq!((run.clock().len(), run.channel_count(), once), (300_000, 15, 2));
+        let table = Overlap::default().degrees(&run.recording(), run.commands()).unwrap();
         let score = run.truth().score(table.rules().map(|rule| (rule.0, rule.1)));
         assert!(score.found() == 31 && score.f1() >= 0.95, "{score:?}");
     }

@@ -8,7 +8,7 @@ use super::{Classifier, Samples, Scorer, check_features};
 use crate::kernels::{decay, dot, products, squared_distances};
 use crate::saved::{Consistent, Saved};
 use crate::statistics::divisor;
-use crate::{Error, parallel};
+use crate::{TransferError, ensure, parallel};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -90,8 +90,8 @@ impl Svm {
     ///
     /// # Errors
     /// If it is not above 0.
-    pub fn with_gamma(self, gamma: f64) -> Result<Self, Error> {
-        let gamma = Error::unless_positive("gamma", gamma)?;
+    pub fn with_gamma(self, gamma: f64) -> Result<Self, TransferError> {
+        let gamma = ensure::positive("gamma", gamma)?;
         Ok(Svm { kernel: Some(Kernel::Rbf { gamma }), ..self })
     }
 
@@ -99,16 +99,16 @@ impl Svm {
     ///
     /// # Errors
     /// If it is not above 0.
-    pub fn with_penalty(self, penalty: f64) -> Result<Self, Error> {
-        Ok(Svm { penalty: Error::unless_positive("the penalty C", penalty)?, ..self })
+    pub fn with_penalty(self, penalty: f64) -> Result<Self, TransferError> {
+        Ok(Svm { penalty: ensure::positive("the penalty C", penalty)?, ..self })
     }
 
     /// Sets how far from optimal the solver may stop.
     ///
     /// # Errors
     /// If it is not above 0.
-    pub fn with_tolerance(self, tolerance: f64) -> Result<Self, Error> {
-        Ok(Svm { tolerance: Error::unless_positive("the tolerance", tolerance)?, ..self })
+    pub fn with_tolerance(self, tolerance: f64) -> Result<Self, TransferError> {
+        Ok(Svm { tolerance: ensure::positive("the tolerance", tolerance)?, ..self })
     }
 
     /// Bounds the memory for kernel rows. Two rows are always kept.
@@ -128,7 +128,7 @@ impl Svm {
 impl Classifier for Svm {
     type Model = SvmModel;
 
-    fn fit(&self, samples: &Samples) -> Result<SvmModel, Error> {
+    fn fit(&self, samples: &Samples) -> Result<SvmModel, TransferError> {
         let rows = samples.rows_that_count()?;
         let features = samples.features().select(Axis(0), &rows);
         // Moving the origin changes neither machine, and keeps a large level out of the products.
@@ -141,7 +141,11 @@ impl Classifier for Svm {
         // Kernel rows are kept in single precision.
         if kernel == Kernel::Linear && widest > 1e15 {
             let expected = "below 1e15 for a linear kernel; standardise the features";
-            return Err(Error::setting("a feature's distance from its mean", widest, expected));
+            return Err(TransferError::setting(
+                "a feature's distance from its mean",
+                widest,
+                expected,
+            ));
         }
         let limit = |&i: &usize| samples.labels()[i].sign() * self.penalty * samples.weights()[i];
         let solved = smo::solve(self, kernel, &points, &rows.iter().map(limit).collect::<Vec<_>>());
@@ -203,7 +207,7 @@ impl SvmModel {
 }
 
 impl Scorer for SvmModel {
-    fn scores(&self, features: ArrayView2<'_, f64>) -> Result<Array1<f64>, Error> {
+    fn scores(&self, features: ArrayView2<'_, f64>) -> Result<Array1<f64>, TransferError> {
         let Machine { centre, expansion, intercept, .. } = &*self.0;
         check_features(features, centre.len())?;
         let rows: Vec<_> = features.rows().into_iter().collect();

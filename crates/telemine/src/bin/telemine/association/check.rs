@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Context;
-use telemine::transition_assoc::Model;
+use telemine::transition_assoc::ResponseModel;
 
 use super::method::{names, print};
 use super::run::Run;
@@ -24,7 +24,7 @@ pub(crate) struct Check {
 impl Check {
     pub(super) fn run(self, output: &Output) -> anyhow::Result<ExitCode> {
         self.run.require_commands()?;
-        let model: Model = files::load_json(&self.model, "response model")?;
+        let model: ResponseModel = files::load_json(&self.model, "response model")?;
         let (recording, log) = self.run.load()?;
         let findings = model.check(&recording, &log).with_context(|| {
             format!(

@@ -53,7 +53,7 @@ impl Demo {
             Conditions::Unrelated => Scenario::unrelated(),
         };
         let run = scenario.simulate(self.seed)?;
-        let (recording, log, truth) = (run.recording()?, run.commands(), run.truth());
+        let (recording, log, truth) = (run.recording(), run.commands(), run.truth());
         write_files(&self.out, &recording, log, &truth)?;
         note!(
             "Simulated {} frames of {} channels, with {} commands and {} true rules, in {}",

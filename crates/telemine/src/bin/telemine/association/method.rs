@@ -2,7 +2,7 @@
 
 use telemine::transition_assoc::overlap::{DegreeTable, Overlap};
 use telemine::transition_assoc::{
-    Association, Associator, CommandLog, Recording, Rule, Score, Truth,
+    Association, Associator, CommandLog, CommandRule, Recording, Score, Truth,
 };
 use telemine::{FrameMining, FrameRule};
 
@@ -49,7 +49,7 @@ const EVIDENCE: [&str; 12] = [
     "look_alikes",
 ];
 
-fn evidence(rule: &Rule) -> Vec<Cell<'_>> {
+fn evidence(rule: &CommandRule) -> Vec<Cell<'_>> {
     vec![
         rule.command().into(),
         rule.channel().into(),

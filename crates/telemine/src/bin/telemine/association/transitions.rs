@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use telemine::transition_assoc::overlap::PaperDetector;
-use telemine::transition_assoc::{Channel, Detector, MultiScale};
+use telemine::transition_assoc::{Channel, MultiScale, TransitionDetector};
 
 use super::method::{print, seconds};
 use crate::output::{Cell, Output};

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use telemine::transfer_detect::{Domain, Judge, Label, Method, Model, Task};
+use telemine::transfer_detect::{CurveModel, Domain, Judge, Label, Method, Task};
 
 use super::curves::{Curves, some_of};
 use super::labels::Labels;
@@ -42,10 +42,10 @@ impl Detect {
     pub(super) fn run(self, output: &Output) -> anyhow::Result<()> {
         let Learning { input, curves, parameters, missed_alarm_cost, .. } = &self.learning;
         let detector = self.learning.detector(self.method)?;
-        let load = |path: &PathBuf| files::load_json::<Model>(path, "detection model");
+        let load = |path: &PathBuf| files::load_json::<CurveModel>(path, "detection model");
         let saved = self.model.as_ref().map(load).transpose()?;
         let labels = self.labels.as_ref().map(|path| Labels::read(input, path)).transpose()?;
-        let wanted = saved.as_ref().map_or(&parameters[..], Model::parameters);
+        let wanted = saved.as_ref().map_or(&parameters[..], CurveModel::parameters);
         let mut curves = Curves::read(input, curves, wanted)?;
         labels.iter().for_each(|labels| curves.respell(labels.runs()));
 
@@ -76,11 +76,11 @@ impl Detect {
     /// The saved model as it applies to `target`.
     fn retarget(
         &self,
-        saved: Model,
+        saved: CurveModel,
         curves: &Curves,
         labels: &Labels,
         target: &str,
-    ) -> anyhow::Result<Model> {
+    ) -> anyhow::Result<CurveModel> {
         let target = labels.domain(target)?;
         if !self.adapt {
             ensure!(
@@ -99,7 +99,7 @@ impl Detect {
     }
 }
 
-fn note_training(model: &Model, task: &Task) {
+fn note_training(model: &CurveModel, task: &Task) {
     let Some(say) = model.influence() else { return };
     let count = |domain: &Domain| {
         let [normal, abnormal] = [Label::Normal, Label::Abnormal].map(|class| domain.count(class));
@@ -115,9 +115,14 @@ fn note_training(model: &Model, task: &Task) {
     );
 }
 
-fn judge(model: &Model, curves: &Curves, names: &[&str], output: &Output) -> anyhow::Result<()> {
+fn judge(
+    model: &CurveModel,
+    curves: &Curves,
+    names: &[&str],
+    output: &Output,
+) -> anyhow::Result<()> {
     let runs = curves.runs(names)?;
-    let verdicts = names.iter().zip(model.judge_each(&runs));
+    let verdicts = names.iter().zip(model.judge_all(&runs));
     let verdicts = verdicts.map(|(name, verdict)| verdict.with_context(|| format!("run {name:?}")));
     let verdicts = verdicts.collect::<Result<Vec<_>, _>>()?;
     let odd = names.iter().zip(&runs).filter(|(_, run)| model.has_unusual_length(run));

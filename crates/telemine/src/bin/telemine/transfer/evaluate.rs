@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Context;
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use telemine::transfer_detect::evaluation::{Protocol, Rates};
-use telemine::transfer_detect::{Error, Method, Task};
+use telemine::transfer_detect::{Method, Task, TransferError};
 
 use super::curves::Curves;
 use super::labels::Labels;
@@ -100,7 +100,7 @@ impl Evaluate {
                 Err(error) if !named && !table.is_empty() => {
                     note!("note: {method} is left out: {error}")
                 }
-                Err(error @ (Error::NoSource | Error::OneClass { .. })) => {
+                Err(error @ (TransferError::NoSource | TransferError::OneClass { .. })) => {
                     Err(error).context(method)?
                 }
                 Err(error) => Err(error)?,

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use anyhow::{Context, ensure};
-use telemine::transfer_detect::{Domain, Error, Label};
+use telemine::transfer_detect::{Domain, Label, TransferError};
 
 use super::curves::{Curves, some_of};
 use crate::preparation::input::Input;
@@ -63,10 +63,11 @@ impl Labels {
     }
 
     /// A domain's name as the file spells it.
-    pub(super) fn domain(&self, name: &str) -> Result<&str, Error> {
+    pub(super) fn domain(&self, name: &str) -> Result<&str, TransferError> {
         let wanted = name.trim().to_lowercase();
         let found = self.domains.iter().find(|domain| domain.to_lowercase() == wanted);
-        let unknown = || Error::UnknownDomain { name: name.into(), known: self.domains.clone() };
+        let unknown =
+            || TransferError::UnknownDomain { name: name.into(), known: self.domains.clone() };
         found.map(String::as_str).ok_or_else(unknown)
     }
 

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use telemine::transfer_detect::{Detector, Method, Task, Window};
+use telemine::transfer_detect::{CurveDetector, Method, Task, Window};
 
 use crate::output::Output;
 use crate::preparation::input::Input;
@@ -68,8 +68,8 @@ fn method_names() -> impl Iterator<Item = PossibleValue> {
 }
 
 impl Learning {
-    fn detector(&self, method: Method) -> anyhow::Result<Detector> {
-        let detector = Detector::new(method).with_window(self.window);
+    fn detector(&self, method: Method) -> anyhow::Result<CurveDetector> {
+        let detector = CurveDetector::new(method).with_window(self.window);
         Ok(detector.with_missed_alarm_cost(self.missed_alarm_cost.unwrap_or(1.0))?)
     }
 
