@@ -4,7 +4,6 @@ import json
 import os
 import subprocess
 import sys
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +16,7 @@ from timing import (
     TELEMINE,
     best_time,
     geometric_mean,
+    peak_megabytes,
     print_header,
     print_row,
     run,
@@ -61,6 +61,8 @@ class Workload:
 
     @property
     def file(self) -> Path:
+        if self.data.endswith(".dat"):
+            return Path(self.data)
         return simulated(self.data) if "x" in self.data else DATA / "fimi" / f"{self.data}.dat"
 
     def command(self, *options: object) -> list[object]:
@@ -131,17 +133,6 @@ def time_peer(peers: Sequence[str], job: Workload) -> tuple[str, dict[str, Any]]
 
 def time_ours(job: Workload, *options: object) -> float:
     return best_time(lambda: run(*job.command(*options)), budget=1.0)
-
-
-def peak_megabytes(command: Sequence[object]) -> float:
-    """Watches the process, because `wait4` would report this script's own size if it is larger."""
-    quiet, peak = subprocess.DEVNULL, 0.0
-    with subprocess.Popen([str(word) for word in command], stdout=quiet, stderr=quiet) as process:
-        while process.poll() is None:
-            status = Path(f"/proc/{process.pid}/status").read_text().partition("VmHWM:")[2]
-            peak = int(status.split()[0]) / 1024 if status else peak
-            time.sleep(0.0005)
-    return peak
 
 
 def compare(title: str, jobs: list[Workload], peers: Sequence[str], *options: object) -> None:

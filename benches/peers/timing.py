@@ -23,12 +23,23 @@ def best_time(work: Callable[[], object], repeats: int = 5, budget: float = 2.0)
     return min(times)
 
 
-def run(*command: object) -> str:
-    """Runs a program to its end and returns its standard output."""
+def run(*command: object, codes: Sequence[int] = (0,)) -> str:
+    """Runs a program to its end and returns its standard output. `codes` are its good exits."""
     finished = subprocess.run([str(word) for word in command], capture_output=True, text=True)
-    if finished.returncode != 0:
+    if finished.returncode not in codes:
         raise RuntimeError(f"{command} failed: {finished.stderr}")
     return finished.stdout
+
+
+def peak_megabytes(command: Sequence[object]) -> float:
+    """Watches the process, because `wait4` would report this script's own size if it is larger."""
+    quiet, peak = subprocess.DEVNULL, 0.0
+    with subprocess.Popen([str(word) for word in command], stdout=quiet, stderr=quiet) as process:
+        while process.poll() is None:
+            status = Path(f"/proc/{process.pid}/status").read_text().partition("VmHWM:")[2]
+            peak = int(status.split()[0]) / 1024 if status else peak
+            time.sleep(0.0005)
+    return peak
 
 
 def geometric_mean(ratios: Iterable[float]) -> float:
