@@ -22,10 +22,13 @@
 //!     }
 //! }
 //!
-//! let baskets = Transactions::from_labels([["pump on", "hot"], ["pump on", "hot"], ["idle", "cold"]]);
-//! let found = Singles.collect(&baskets, &Query::min_support(0.5)?)?;
-//! assert_eq!((found.len(), found.count_of(["hot"])), (2, Some(2)));
-//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! fn main() -> Result<(), Box<dyn std::error::Error>> {
+//!     let baskets =
+//!         Transactions::from_labels([["pump on", "hot"], ["pump on", "hot"], ["idle", "cold"]]);
+//!     let found = Singles.collect(&baskets, &Query::min_support(0.5)?)?;
+//!     assert_eq!((found.len(), found.count_of(["hot"])), (2, Some(2)));
+//!     Ok(())
+//! }
 //! ```
 //!
 //! | To | Use |
@@ -41,6 +44,8 @@
 //!
 //! - `threads` (default): searches use as many threads as the current rayon pool has.
 //! - `serde`: [`Itemsets`] and [`Catalogue`] save and load.
+
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 mod catalogue;
 mod error;

@@ -7,25 +7,30 @@
 //! use rule_metrics::itemset_core::{Miner, Query, Transactions};
 //! use rule_metrics::{Ranker, RuleQuery, RuleSearch, Side};
 //!
-//! let faults = Transactions::from_labels([
-//!     vec!["ice", "arc", "trip"],
-//!     vec!["ice", "arc", "trip"],
-//!     vec!["arc", "trip"],
-//!     vec!["ice"],
-//!     vec!["wind"],
-//! ]);
-//! let itemsets = FpGrowth::new().collect(&faults, &Query::min_count(2)?)?;
+//! fn main() -> Result<(), Box<dyn std::error::Error>> {
+//!     let faults = Transactions::from_labels([
+//!         vec!["ice", "arc", "trip"],
+//!         vec!["ice", "arc", "trip"],
+//!         vec!["arc", "trip"],
+//!         vec!["ice"],
+//!         vec!["wind"],
+//!     ]);
+//!     let itemsets = FpGrowth::new().collect(&faults, &Query::min_count(2)?)?;
 //!
-//! // What leads to a trip?
-//! let query =
-//!     RuleQuery::new(0.6)?.with_consequent(Side::among(["trip"])).with_redundancy_pruning(true);
-//! let ranking = RuleSearch::new(&faults, &itemsets, &query)?.rank(&Ranker::default().with_top(10))?;
+//!     // What leads to a trip?
+//!     let query = RuleQuery::new(0.6)?
+//!         .with_consequent(Side::among(["trip"]))
+//!         .with_redundancy_pruning(true);
+//!     let ranking =
+//!         RuleSearch::new(&faults, &itemsets, &query)?.rank(&Ranker::default().with_top(10))?;
 //!
-//! let (best, _score) = ranking.iter().next().unwrap();
-//! assert_eq!((best.to_string().as_str(), best.count(), best.confidence()), ("arc → trip", 3, 1.0));
-//! // "ice, arc → trip" says no more than that.
-//! assert_eq!((ranking.tally().kept, ranking.tally().redundant), (2, 1));
-//! # Ok::<(), Box<dyn std::error::Error>>(())
+//!     let (best, _score) = ranking.iter().next().unwrap();
+//!     assert_eq!(best.to_string(), "arc → trip");
+//!     assert_eq!((best.count(), best.confidence()), (3, 1.0));
+//!     // "ice, arc → trip" says no more than that.
+//!     assert_eq!((ranking.tally().kept, ranking.tally().redundant), (2, 1));
+//!     Ok(())
+//! }
 //! ```
 //!
 //! | To | Use |
@@ -41,6 +46,7 @@
 //! - `threads` (default): counting and ranking use the current rayon pool.
 //! - `serde`: a [`RuleSet`] saves and loads.
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]
 
 mod blocks;

@@ -2,26 +2,28 @@
 //!
 //! An export goes in as the rig wrote it, and baskets for a miner come out:
 //!
-//! ```
-//! # #[cfg(feature = "text")] {
+#![cfg_attr(feature = "text", doc = "```")]
+#![cfg_attr(not(feature = "text"), doc = "```ignore")]
 //! use telemetry_prep::baskets::Itemiser;
 //! use telemetry_prep::clean::Fill;
 //! use telemetry_prep::discretise::EqualWidth;
 //! use telemetry_prep::read::{Reader, Source};
 //!
-//! let export = "Bench 4\n\nTime;oil;mode\n08:00:00;60,0;idle\n08:00:01;;run\n08:00:04;68,0;run\n";
-//! // A path will do in place of the `Source`.
-//! let mut recording = Reader::default().recording(Source::bytes("bench.csv", export))?;
-//! Fill::interpolate().apply_to_recording(&mut recording);
-//! assert_eq!(recording.channel("oil").unwrap().values(), [60.0, 62.0, 68.0]);
+//! fn main() -> Result<(), Box<dyn std::error::Error>> {
+//!     let export =
+//!         "Bench 4\n\nTime;oil;mode\n08:00:00;60,0;idle\n08:00:01;;run\n08:00:04;68,0;run\n";
+//!     // A path will do in place of the `Source`.
+//!     let mut recording = Reader::default().recording(Source::bytes("bench.csv", export))?;
+//!     Fill::interpolate().apply_to_recording(&mut recording);
+//!     assert_eq!(recording.channel("oil").unwrap().values(), [60.0, 62.0, 68.0]);
 //!
-//! let table = recording.into_inner().into_table();
-//! let coding = Itemiser::default().with_discretiser(EqualWidth::new(2)?).fit(&table)?;
-//! let baskets = coding.apply(&table)?;
-//! let items = baskets.row(2).items.iter().map(|&item| baskets.catalogue().label(item));
-//! assert!(items.eq(["oil=[64, inf)", "mode=run"]));
-//! # }
-//! # Ok::<(), Box<dyn std::error::Error>>(())
+//!     let table = recording.into_inner().into_table();
+//!     let coding = Itemiser::default().with_discretiser(EqualWidth::new(2)?).fit(&table)?;
+//!     let baskets = coding.apply(&table)?;
+//!     let items = baskets.row(2).items.iter().map(|&item| baskets.catalogue().label(item));
+//!     assert!(items.eq(["oil=[64, inf)", "mode=run"]));
+//!     Ok(())
+//! }
 //! ```
 //!
 //! | To | Use |
@@ -41,6 +43,7 @@
 //! - `threads` (default): reading and work on columns use the current rayon pool.
 //! - `serde`: a [`baskets::Coding`] saves and loads, and baskets can be read from JSON.
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]
 #![cfg_attr(
     not(feature = "text"),

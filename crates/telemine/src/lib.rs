@@ -4,24 +4,26 @@
 //! This crate gathers the whole family, and adds what crosses from one member to another. From a
 //! file of baskets to ranked rules:
 //!
-//! ```
-//! # #[cfg(all(feature = "rules", feature = "prep"))] {
+#![cfg_attr(all(feature = "rules", feature = "prep"), doc = "```")]
+#![cfg_attr(not(all(feature = "rules", feature = "prep")), doc = "```ignore")]
 //! use telemine::Auto;
 //! use telemine::itemset_core::{Miner, Query};
 //! use telemine::rule_metrics::{Ranker, RuleQuery, RuleSearch};
 //! use telemine::telemetry_prep::read::{Reader, Source};
 //!
-//! // A path will do in place of the `Source`.
-//! let file = Source::bytes("faults.csv", "arc,trip\nice,arc,trip\nice\nwind,trip\narc,trip\n");
-//! let faults = Reader::default().baskets(file)?.into_inner();
+//! fn main() -> Result<(), Box<dyn std::error::Error>> {
+//!     // A path will do in place of the `Source`.
+//!     let file =
+//!         Source::bytes("faults.csv", "arc,trip\nice,arc,trip\nice\nwind,trip\narc,trip\n");
+//!     let faults = Reader::default().baskets(file)?.into_inner();
 //!
-//! let itemsets = Auto::new().collect(&faults, &Query::min_support(0.4)?)?;
-//! let query = RuleQuery::new(0.8)?;
-//! let ranking = RuleSearch::new(&faults, &itemsets, &query)?.rank(&Ranker::default())?;
-//! let (best, _score) = ranking.iter().next().unwrap();
-//! assert_eq!((best.to_string().as_str(), best.confidence()), ("arc → trip", 1.0));
-//! # }
-//! # Ok::<(), Box<dyn std::error::Error>>(())
+//!     let itemsets = Auto::new().collect(&faults, &Query::min_support(0.4)?)?;
+//!     let query = RuleQuery::new(0.8)?;
+//!     let ranking = RuleSearch::new(&faults, &itemsets, &query)?.rank(&Ranker::default())?;
+//!     let (best, _score) = ranking.iter().next().unwrap();
+//!     assert_eq!((best.to_string().as_str(), best.confidence()), ("arc → trip", 1.0));
+//!     Ok(())
+//! }
 //! ```
 //!
 //! Each member opens with a whole task of its own, and can be a dependency alone.
@@ -41,6 +43,8 @@
 //! - `sim`: seeded simulators of a power system and of engine start-ups.
 //! - `all-formats`: Excel, Parquet and TDMS files.
 //! - `cli`: the `telemine` binary, with all of the above.
+
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]
 
 #[cfg(feature = "mining")]

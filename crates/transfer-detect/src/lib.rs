@@ -1,33 +1,34 @@
 //! Judges a new engine's curves from a few labelled ones and an older type's many.
 //!
 //! ```
-//! use transfer_detect::{Curve, CurveDetector, Domain, Judge, Label, Run, Task};
+//! use transfer_detect::{Curve, CurveDetector, Domain, Judge, Label, Run, Task, TransferError};
 //!
-//! // A pump spins up to `rated` in about `lag` seconds. A slow start is the fault.
-//! let start_up = |rated: f64, lag: f64| -> Result<Run, transfer_detect::TransferError> {
-//!     let speed = (0..100).map(|i| rated * (1.0 - (-0.05 * f64::from(i) / lag).exp()));
-//!     Ok(Curve::sampled(0.05, &speed.collect::<Vec<_>>())?.into())
-//! };
-//! let engine = |name: &str, rated: f64, pairs: u32| -> Result<Domain, transfer_detect::TransferError> {
-//!     let mut domain = Domain::new(name);
-//!     for spread in (0..pairs).map(|i| 0.1 * f64::from(i) / f64::from(pairs)) {
-//!         domain.push(start_up(rated, 0.5 + spread)?, Label::Normal);
-//!         domain.push(start_up(rated, 0.8 + spread)?, Label::Abnormal);
-//!     }
-//!     Ok(domain)
-//! };
+//! fn main() -> Result<(), Box<dyn std::error::Error>> {
+//!     // A pump spins up to `rated` in about `lag` seconds. A slow start is the fault.
+//!     let start_up = |rated: f64, lag: f64| -> Result<Run, TransferError> {
+//!         let speed = (0..100).map(|i| rated * (1.0 - (-0.05 * f64::from(i) / lag).exp()));
+//!         Ok(Curve::sampled(0.05, &speed.collect::<Vec<_>>())?.into())
+//!     };
+//!     let engine = |name: &str, rated: f64, pairs: u32| -> Result<Domain, TransferError> {
+//!         let mut domain = Domain::new(name);
+//!         for spread in (0..pairs).map(|i| 0.1 * f64::from(i) / f64::from(pairs)) {
+//!             domain.push(start_up(rated, 0.5 + spread)?, Label::Normal);
+//!             domain.push(start_up(rated, 0.8 + spread)?, Label::Abnormal);
+//!         }
+//!         Ok(domain)
+//!     };
 //!
-//! let task = Task::new(engine("new", 18_000.0, 3)?).with_source(engine("mature", 42_000.0, 40)?);
-//! let model = CurveDetector::default().fit(&task)?;
+//!     let task =
+//!         Task::new(engine("new", 18_000.0, 3)?).with_source(engine("mature", 42_000.0, 40)?);
+//!     let model = CurveDetector::default().fit(&task)?;
 //!
-//! assert_eq!(model.judge(&start_up(18_000.0, 0.53)?)?.label(), Label::Normal);
-//! let verdict = model.judge(&start_up(18_000.0, 0.9)?)?;
-//! assert_eq!(verdict.label(), Label::Abnormal);
-//! println!("because of the {}", verdict.reasons()[0].feature());
-//! # Ok::<(), transfer_detect::TransferError>(())
+//!     assert_eq!(model.judge(&start_up(18_000.0, 0.53)?)?.label(), Label::Normal);
+//!     let verdict = model.judge(&start_up(18_000.0, 0.9)?)?;
+//!     assert_eq!(verdict.label(), Label::Abnormal);
+//!     println!("because of the {}", verdict.reasons()[0].feature());
+//!     Ok(())
+//! }
 //! ```
-//!
-//! # Where to look
 //!
 //! | To | Use |
 //! |---|---|
@@ -41,14 +42,14 @@
 //!
 //! Every score in this crate is above zero for abnormal.
 //!
-//! # Cargo features
+//! # Features
 //!
-//! | Feature | Adds |
-//! |---|---|
-//! | `threads` (default) | Work on all cores, with the same results |
-//! | `serde` | Saving and loading of fitted models, with a format version |
-//! | `sim` | `sim`, a seeded simulator of engine start-ups |
+//! - `threads` (default): fitting and judging use the current rayon pool. Results do not depend on
+//!   the number of threads.
+//! - `serde`: a [`CurveModel`], and each fitted part, saves and loads.
+//! - `sim`: the `sim` module, a seeded simulator of engine start-ups.
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]
 
 mod band;

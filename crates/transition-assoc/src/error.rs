@@ -3,7 +3,7 @@
 use telemetry_prep::PrepError;
 
 /// An input or a setting that cannot be used.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum AssocError {
     /// A setting is out of range.

@@ -3,30 +3,32 @@
 //! ```
 //! use transition_assoc::{Associator, Channel, Clock, CommandLog, FindingKind, Recording};
 //!
-//! // Ten minutes at 2 Hz. A pump draws `amps` from 1.5 s after it is started.
-//! let run = |amps: f64| {
-//!     let noise = |frame: usize| (frame * frame % 17) as f64 * 0.002;
-//!     let current = |frame| noise(frame) + if frame % 300 >= 103 { amps } else { 0.0 };
-//!     let channels = vec![
-//!         Channel::new("current", (0..1200).map(current).collect()),
-//!         Channel::new("cabin", (0..1200).map(|frame| 21.0 + noise(frame + 5)).collect()),
-//!     ];
-//!     Recording::new(Clock::regular(1200, 0.5)?, channels)
-//! };
-//! let starts = [50.0, 200.0, 350.0, 500.0].map(|time| (time, "start"));
-//! let stops = [150.0, 300.0, 450.0].map(|time| (time, "stop"));
-//! let log = CommandLog::new(starts.into_iter().chain(stops))?;
+//! fn main() -> Result<(), Box<dyn std::error::Error>> {
+//!     // Ten minutes at 2 Hz. A pump draws `amps` from 1.5 s after it is started.
+//!     let run = |amps: f64| {
+//!         let noise = |frame: usize| (frame * frame % 17) as f64 * 0.002;
+//!         let current = |frame| noise(frame) + if frame % 300 >= 103 { amps } else { 0.0 };
+//!         let channels = vec![
+//!             Channel::new("current", (0..1200).map(current).collect()),
+//!             Channel::new("cabin", (0..1200).map(|frame| 21.0 + noise(frame + 5)).collect()),
+//!         ];
+//!         Recording::new(Clock::regular(1200, 0.5)?, channels)
+//!     };
+//!     let starts = [50.0, 200.0, 350.0, 500.0].map(|time| (time, "start"));
+//!     let stops = [150.0, 300.0, 450.0].map(|time| (time, "stop"));
+//!     let log = CommandLog::new(starts.into_iter().chain(stops))?;
 //!
-//! let found = Associator::default().associate(&run(4.0)?, &log)?;
-//! assert_eq!(found.pairs().collect::<Vec<_>>(), [("start", "current"), ("stop", "current")]);
-//! let start = &found.rules()[0];
-//! assert_eq!(start.onsets(), [51.5, 201.5, 351.5, 501.5]);
-//! assert_eq!((start.responses(), start.lag(), start.size().round()), (4, 1.5, 4.0));
+//!     let found = Associator::default().associate(&run(4.0)?, &log)?;
+//!     assert_eq!(found.pairs().collect::<Vec<_>>(), [("start", "current"), ("stop", "current")]);
+//!     let start = &found.rules()[0];
+//!     assert_eq!(start.onsets(), [51.5, 201.5, 351.5, 501.5]);
+//!     assert_eq!((start.responses(), start.lag(), start.size().round()), (4, 1.5, 4.0));
 //!
-//! // In a later run the pump draws too much.
-//! let findings = found.model().check(&run(7.0)?, &log)?;
-//! assert_eq!((findings[0].kind(), findings[0].time()), (FindingKind::WrongSize, 51.5));
-//! # Ok::<(), transition_assoc::AssocError>(())
+//!     // In a later run the pump draws too much.
+//!     let findings = found.model().check(&run(7.0)?, &log)?;
+//!     assert_eq!((findings[0].kind(), findings[0].time()), (FindingKind::WrongSize, 51.5));
+//!     Ok(())
+//! }
 //! ```
 //!
 //! | To | Use |
@@ -49,6 +51,7 @@
 //! - `serde`: a [`ResponseModel`] saves and loads.
 //! - `sim`: the `sim` module, a simulator with a known truth.
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![forbid(unsafe_code)]
 
 /// Defines a documented getter for each of a struct's `Copy` fields.
