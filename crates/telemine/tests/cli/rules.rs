@@ -36,7 +36,7 @@ fn all_and_count_prune_nothing() {
     let (sandbox, rules) = (sandbox(), "rules faults.dat --min-count 2 --min-confidence 0.5");
     assert_eq!(sandbox.stdout(&format!("{rules} --count")), "12\n");
     assert_eq!(sandbox.stdout(&format!("{rules} --count --max-consequent 1")), "9\n");
-    assert_eq!(sandbox.stdout(&format!("{rules} --count --closed")), "8\n");
+    assert_eq!(sandbox.stdout(&format!("{rules} --count --kind closed")), "8\n");
     let rows = sandbox.rows(&format!("{rules} --all"));
     let scores: Vec<f64> = rows.iter().map(|row| row["score"].as_f64().unwrap()).collect();
     assert!(scores.len() == 12 && scores.is_sorted_by(|better, worse| better >= worse));

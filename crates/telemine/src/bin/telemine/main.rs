@@ -4,22 +4,24 @@
 macro_rules! note {
     ($($arg:tt)*) => {{
         use std::io::Write as _;
-        let _ = writeln!(std::io::stderr(), $($arg)*);
+        let line = format!($($arg)*);
+        $crate::progress::aside(|| drop(writeln!(std::io::stderr(), "{line}")));
     }};
 }
 
 mod association;
-mod files;
 mod mining;
+mod model;
 mod output;
+mod paths;
 mod preparation;
+mod progress;
 mod rules;
 mod transfer;
 
-use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 /// Finds the rules hidden in engineering data.
 #[derive(Debug, Parser)]
@@ -49,32 +51,37 @@ enum Command {
     Transfer(transfer::Command),
 }
 
-fn run(Arguments { command, output, threads }: Arguments) -> anyhow::Result<ExitCode> {
+fn run() -> anyhow::Result<ExitCode> {
+    let mut definition = Arguments::command();
+    let matches = definition.get_matches_mut();
+    paths::check(&definition, &matches)?;
+    let Arguments { command, output, threads } = Arguments::from_arg_matches(&matches)?;
     if let Some(threads) = threads {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into());
         if threads == 1 { pool.use_current_thread() } else { pool }.build_global()?;
     }
-    match command {
+    // Passing a limit on file size is then an error to report, and not the end of the process.
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default())?;
+
+    let finished = match command {
         Command::Association(command) => command.run(&output),
         Command::Preparation(command) => command.run(&output),
         Command::Mining(command) => command.run(&output),
         Command::Rules(command) => command.run(&output),
         Command::Transfer(command) => command.run(&output),
-    }
-}
-
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
-    causes.any(|cause| cause.kind() == ErrorKind::BrokenPipe)
+    };
+    let code = match finished {
+        Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
+        finished => finished?,
+    };
+    output.commit()?;
+    Ok(code)
 }
 
 fn main() -> ExitCode {
-    match run(Arguments::parse()) {
-        Ok(code) => code,
-        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
-        Err(error) => {
-            note!("error: {error:#}");
-            ExitCode::from(2)
-        }
-    }
+    run().unwrap_or_else(|error| {
+        note!("error: {error:#}");
+        ExitCode::from(2)
+    })
 }

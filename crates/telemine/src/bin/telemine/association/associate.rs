@@ -7,8 +7,8 @@ use telemine::transition_assoc::{CommandLog, Recording, Truth};
 
 use super::method::{Method, Rules};
 use super::run::Run;
-use crate::files;
 use crate::output::Output;
+use crate::paths::Destination;
 use crate::preparation::input::Input;
 
 #[derive(Debug, clap::Args)]
@@ -22,7 +22,7 @@ pub(crate) struct Associate {
     truth: Option<PathBuf>,
     /// Save the learned responses, for `check`
     #[arg(long, value_name = "MODEL")]
-    save: Option<PathBuf>,
+    save: Option<Destination>,
     /// List the channels that move together, and which leads, in place of the rules
     #[arg(long)]
     channel_pairs: bool,
@@ -35,23 +35,16 @@ impl Associate {
         if !self.channel_pairs {
             self.run.require_commands()?;
         }
-        if let Some(path) = &self.save {
-            ensure!(
-                self.method == Method::Response,
-                "only the default method learns a model; drop --method or --save"
-            );
-            ensure!(
-                !self.run.holds(path),
-                "--save would overwrite the input {}; give another name",
-                path.display()
-            );
-        }
+        ensure!(
+            self.save.is_none() || self.method == Method::Response,
+            "only the default method learns a model; drop --method or --save"
+        );
         let (recording, log) = self.run.load()?;
         let truth =
             self.truth.as_ref().map(|path| read_truth(path, &recording, &log)).transpose()?;
         let rules = self.method.apply(&recording, &log)?;
         if let (Some(path), Rules::Response(association)) = (&self.save, &rules) {
-            files::save_json(path, &association.model())?;
+            output.save(path, &association.model())?;
         }
         if self.channel_pairs {
             rules.print_channel_pairs(output)?

@@ -7,9 +7,9 @@ use std::process::ExitCode;
 use anyhow::Context;
 use telemine::transition_assoc::ResponseModel;
 
-use super::method::{names, print};
+use super::method::names;
 use super::run::Run;
-use crate::files;
+use crate::model;
 use crate::output::Output;
 
 #[derive(Debug, clap::Args)]
@@ -24,7 +24,7 @@ pub(crate) struct Check {
 impl Check {
     pub(super) fn run(self, output: &Output) -> anyhow::Result<ExitCode> {
         self.run.require_commands()?;
-        let model: ResponseModel = files::load_json(&self.model, "response model")?;
+        let model: ResponseModel = model::load(&self.model, "response model")?;
         let (recording, log) = self.run.load()?;
         let findings = model.check(&recording, &log).with_context(|| {
             format!(
@@ -52,9 +52,9 @@ impl Check {
             ]
         });
         let columns = ["time", "channel", "finding", "command", "observed", "expected", "moved"];
-        match print(output, &columns, rows) {
+        match output.table(&columns, rows) {
             // A reader that has seen enough must not turn findings into a pass.
-            Err(error) if !crate::is_closed_pipe(&error) => Err(error),
+            Err(error) if !crate::output::is_closed_pipe(&error) => Err(error),
             _ => Ok(ExitCode::from(u8::from(!findings.is_empty()))),
         }
     }

@@ -8,8 +8,8 @@ use clap::ValueEnum;
 use telemine::transition_assoc::sim::Scenario;
 use telemine::transition_assoc::{CommandLog, Recording, Truth};
 
-use super::method::{Method, print};
-use crate::files::write_whole;
+use super::method::Method;
+
 use crate::output::{Cell, Output};
 
 const FILES: [&str; 3] = ["telemetry.csv", "commands.csv", "truth.csv"];
@@ -54,7 +54,7 @@ impl Demo {
         };
         let run = scenario.simulate(self.seed)?;
         let (recording, log, truth) = (run.recording(), run.commands(), run.truth());
-        write_files(&self.out, &recording, log, &truth)?;
+        write_files(output, &self.out, &recording, log, &truth)?;
         note!(
             "Simulated {} frames of {} channels, with {} commands and {} true rules, in {}",
             recording.frames(),
@@ -77,8 +77,7 @@ impl Demo {
             ])
         };
         let rows = [score(Method::FpGrowth)?, score(Method::Overlap)?, score(Method::Response)?];
-        print(
-            output,
+        output.table(
             &["method", "rules", "true", "false", "accuracy", "redundancy", "f1"],
             rows.iter(),
         )?;
@@ -94,6 +93,7 @@ impl Demo {
 }
 
 fn write_files(
+    output: &Output,
     folder: &Path,
     recording: &Recording,
     log: &CommandLog,
@@ -108,10 +108,10 @@ fn write_files(
         );
     }
     fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
-    write_whole(&folder.join(MARKER), |_| Ok(()))?;
+    output.file(&folder.join(MARKER), |_| Ok(()))?;
 
     let [telemetry, commands, rules] = paths;
-    write_whole(&telemetry, |to| {
+    output.file(&telemetry, |to| {
         let names: Vec<&str> = recording.channels().iter().map(|channel| channel.name()).collect();
         writeln!(to, "time,{}", names.join(","))?;
         for (frame, time) in recording.times().iter().enumerate() {
@@ -126,11 +126,11 @@ fn write_files(
         }
         Ok(())
     })?;
-    write_whole(&commands, |to| {
+    output.file(&commands, |to| {
         writeln!(to, "time,command")?;
         Ok(log.iter().try_for_each(|(time, command)| writeln!(to, "{time},{command}"))?)
     })?;
-    write_whole(&rules, |to| {
+    output.file(&rules, |to| {
         writeln!(to, "command,channel,relation")?;
         Ok(truth
             .pairs()

@@ -93,9 +93,9 @@ impl Rules {
 
     pub(super) fn print(&self, output: &Output) -> anyhow::Result<()> {
         match self {
-            Rules::Response(found) => print(output, &EVIDENCE, found.rules().iter().map(evidence)),
+            Rules::Response(found) => output.table(&EVIDENCE, found.rules().iter().map(evidence)),
             Rules::Overlap(table) => {
-                print(output, &["command", "channel", "degree"], table.rules().map(degree))
+                output.table(&["command", "channel", "degree"], table.rules().map(degree))
             }
             Rules::FpGrowth(rules) => {
                 let rows = rules.iter().map(|rule| {
@@ -106,7 +106,7 @@ impl Rules {
                         rule.confidence().into(),
                     ]
                 });
-                print(output, &["command", "channel", "count", "confidence"], rows)
+                output.table(&["command", "channel", "count", "confidence"], rows)
             }
         }
     }
@@ -135,10 +135,10 @@ impl Rules {
                         lead.p_value().into(),
                     ]
                 });
-                print(output, &columns, rows)
+                output.table(&columns, rows)
             }
             Rules::Overlap(table) => {
-                print(output, &["channel", "other", "degree"], table.channel_pairs().map(degree))
+                output.table(&["channel", "other", "degree"], table.channel_pairs().map(degree))
             }
             Rules::FpGrowth(_) => {
                 anyhow::bail!("--method fp-growth gives no --channel-pairs; use another method")
@@ -149,12 +149,4 @@ impl Rules {
 
 fn degree<'a>((first, second, degree): (&'a str, &'a str, usize)) -> [Cell<'a>; 3] {
     [first.into(), second.into(), degree.into()]
-}
-
-pub(super) fn print<'a>(
-    output: &Output,
-    columns: &[&str],
-    mut cells: impl Iterator<Item = impl AsRef<[Cell<'a>]>>,
-) -> anyhow::Result<()> {
-    output.rows(columns, |rows| Ok(cells.try_for_each(|row| rows.push(row.as_ref()))?))
 }

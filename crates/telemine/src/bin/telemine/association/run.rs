@@ -1,6 +1,6 @@
 //! The files of one test run.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Context;
 use telemine::transition_assoc::{CommandLog, Recording, take_commands};
@@ -28,13 +28,6 @@ impl Run {
             "no commands were given; use --commands FILE, or --command-columns if the recording holds them"
         );
         Ok(())
-    }
-
-    /// Whether `path` is one of the run's own files.
-    pub(super) fn holds(&self, path: &Path) -> bool {
-        let mut own =
-            self.commands.iter().chain([&self.recording]).flat_map(|own| own.canonicalize());
-        path.canonicalize().is_ok_and(|path| own.any(|own| own == path))
     }
 
     pub(super) fn load(&self) -> anyhow::Result<(Recording, CommandLog)> {

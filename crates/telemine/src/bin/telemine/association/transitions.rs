@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use telemine::transition_assoc::overlap::PaperDetector;
 use telemine::transition_assoc::{Channel, MultiScale, TransitionDetector};
 
-use super::method::{print, seconds};
+use super::method::seconds;
 use crate::output::{Cell, Output};
 use crate::preparation::input::Input;
 
@@ -54,7 +54,7 @@ impl Transitions {
         let columns = [
             "channel", "frame", "time", "before", "after", "shape", "peak", "settling", "strength",
         ];
-        print(output, &columns, rows)
+        output.table(&columns, rows)
     }
 }
 

@@ -22,7 +22,7 @@ pub(crate) enum Command {
 }
 
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
-enum KindName {
+pub(crate) enum KindName {
     /// Every frequent itemset
     All,
     /// Those with no superset of the same count
@@ -31,6 +31,17 @@ enum KindName {
     Maximal,
     /// Those with no subset of the same count
     Generators,
+}
+
+impl From<KindName> for Kind {
+    fn from(name: KindName) -> Self {
+        match name {
+            KindName::All => Kind::All,
+            KindName::Closed => Kind::Closed,
+            KindName::Maximal => Kind::Maximal,
+            KindName::Generators => Kind::Generators,
+        }
+    }
 }
 
 #[derive(Debug, clap::Args)]
@@ -88,13 +99,7 @@ impl Command {
 
 impl Itemsets {
     fn query(&self) -> anyhow::Result<Query> {
-        let kind = match self.kind {
-            KindName::All => Kind::All,
-            KindName::Closed => Kind::Closed,
-            KindName::Maximal => Kind::Maximal,
-            KindName::Generators => Kind::Generators,
-        };
-        let mut query = self.search.query(self.top.is_some())?.with_kind(kind);
+        let mut query = self.search.query(self.top.is_some())?.with_kind(self.kind.into());
         query = query.with_min_len(self.min_len)?.with_required(&self.require);
         query = self.top.into_iter().try_fold(query, Query::with_top)?;
         query = self.limit.into_iter().fold(query, Query::with_limit);

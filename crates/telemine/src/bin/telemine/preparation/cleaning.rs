@@ -8,7 +8,7 @@ use telemine::telemetry_prep::clean::{Fill, PaperSpikes, Spikes};
 use telemine::telemetry_prep::read::Reader;
 use telemine::telemetry_prep::{Recording, Table, parse_duration};
 
-use super::input::noted;
+use super::input::read;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Missing {
@@ -78,7 +78,7 @@ impl Cleaning {
         if let ([file], None, None, true) =
             (files, self.period, self.spikes, fill.is_none_or(is_timeless))
         {
-            let mut table = noted(reader.wide_table(file)?);
+            let mut table = read(file, |file| reader.wide_table(file))?;
             ensure!(
                 table.rows() > 0,
                 "{}: there are no rows of data below the header",
@@ -89,8 +89,10 @@ impl Cleaning {
             });
             return Ok(table);
         }
-        let read = |file| Ok(self.without_spikes(noted(reader.recording(file)?)));
-        let mut recording = self.merged(files.iter().map(read).collect::<anyhow::Result<_>>()?)?;
+        let recording =
+            |file: &PathBuf| Ok(self.without_spikes(read(file, |file| reader.recording(file))?));
+        let mut recording =
+            self.merged(files.iter().map(recording).collect::<anyhow::Result<_>>()?)?;
         fill.inspect(|fill| {
             note!("note: filled {} missing cells", fill.apply_to_recording(&mut recording))
         });

@@ -7,7 +7,7 @@ use telemine::telemetry_prep::events::{EventLog, Grouping, Period};
 use telemine::telemetry_prep::parse_duration;
 use telemine::telemetry_prep::read::EventColumns;
 
-use super::input::{Input, noted};
+use super::input::{Input, read};
 use super::{assignment, baskets};
 use crate::output::Output;
 
@@ -108,10 +108,10 @@ impl Events {
             .fold(columns, |columns, (name, value)| columns.with_maintenance_when(name, value));
         let (reader, mut log) = (self.input.reader()?, EventLog::default());
         for file in &self.files {
-            log = noted(reader.events(file, &columns, log)?);
+            log = read(file, |file| reader.events(file, &columns, log))?;
         }
         if let Some(file) = &self.maintenance {
-            log = noted(reader.maintenance(file, &columns, log)?);
+            log = read(file, |file| reader.maintenance(file, &columns, log))?;
             ensure!(log.has_maintenance(), "{} has no rows of maintenance", file.display());
         }
         Ok(log)

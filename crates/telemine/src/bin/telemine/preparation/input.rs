@@ -3,8 +3,11 @@
 use std::path::Path;
 
 use telemine::itemset_core::Transactions;
-use telemine::telemetry_prep::read::{DecimalMark, Layout, Loaded, Reader};
+use telemine::telemetry_prep::read::{DecimalMark, Layout, Loaded, ReadError, Reader};
 use telemine::telemetry_prep::{Clock, CommandLog, DateOrder, Recording, Table, TimeUnit};
+
+use crate::paths::is_standard;
+use crate::progress::Step;
 
 /// Overrides for what the readers work out by themselves.
 #[derive(Debug, Clone, Default, clap::Args)]
@@ -63,12 +66,18 @@ fn delimiter(text: &str) -> Result<char, std::char::ParseCharError> {
     }
 }
 
-/// Prints what a reader has to say, and keeps what it read.
-pub(super) fn noted<T>(loaded: Loaded<T>) -> T {
+/// Reads a file under a spinner, and prints what the reader has to say.
+pub(super) fn read<T>(
+    path: &Path,
+    reader: impl FnOnce(&Path) -> Result<Loaded<T>, ReadError>,
+) -> anyhow::Result<T> {
+    // Whoever feeds standard input, a person or a program, is using the terminal.
+    let _step = (!is_standard(path)).then(|| Step::new(format!("Reading {}", path.display())));
+    let loaded = reader(path)?;
     for line in loaded.notes() {
         note!("note: {line}");
     }
-    loaded.into_inner()
+    Ok(loaded.into_inner())
 }
 
 impl Input {
@@ -93,7 +102,8 @@ impl Input {
 
     /// A table as the file lays it out. The columns named in `text` stay text as written.
     pub(crate) fn table(&self, path: &Path, text: &[&str]) -> anyhow::Result<Table> {
-        Ok(noted(self.reader()?.with_text(text.iter().copied()).table(path)?))
+        let reader = self.reader()?.with_text(text.iter().copied());
+        read(path, |path| reader.table(path))
     }
 
     pub(crate) fn time_column(&self) -> Option<&str> {
@@ -101,15 +111,18 @@ impl Input {
     }
 
     pub(crate) fn recording(&self, path: &Path) -> anyhow::Result<Recording> {
-        Ok(noted(self.reader()?.recording(path)?))
+        let reader = self.reader()?;
+        read(path, |path| reader.recording(path))
     }
 
     pub(crate) fn baskets(&self, path: &Path) -> anyhow::Result<Transactions> {
-        Ok(noted(self.reader()?.baskets(path)?))
+        let reader = self.reader()?;
+        read(path, |path| reader.baskets(path))
     }
 
     /// A command log on a recording's clock.
     pub(crate) fn commands(&self, path: &Path, clock: &Clock) -> anyhow::Result<CommandLog> {
-        Ok(noted(self.reader()?.commands(path, clock)?))
+        let reader = self.reader()?;
+        read(path, |path| reader.commands(path, clock))
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use telemine::telemetry_prep::{Column, ColumnKind};
 
-use super::input::{Input, noted};
+use super::input::{Input, read};
 use crate::output::{Cell, Output};
 
 /// The most labels of a text column that are shown.
@@ -20,16 +20,15 @@ pub(crate) struct Inspect {
 
 impl Inspect {
     pub(super) fn run(self, output: &Output) -> anyhow::Result<()> {
-        let table = noted(self.input.reader()?.wide_table(&self.file)?);
+        let reader = self.input.reader()?;
+        let table = read(&self.file, |file| reader.wide_table(file))?;
         table.columns().iter().try_for_each(Column::check)?;
         if table.rows() == 0 {
             note!("note: {}: there are no rows of data below the header", table.origin());
         }
         let columns =
             ["channel", "kind", "samples", "missing", "min", "max", "mean", "unit", "labels"];
-        output.rows(&columns, |rows| {
-            Ok(table.columns().iter().try_for_each(|column| rows.push(&summary(column)))?)
-        })
+        output.table(&columns, table.columns().iter().map(summary))
     }
 }
 

@@ -13,8 +13,9 @@ use telemine::telemetry_prep::{ColumnKind, Table};
 use super::cleaning::Cleaning;
 use super::input::Input;
 use super::{assignment, baskets};
-use crate::files;
+use crate::model;
 use crate::output::Output;
+use crate::paths::Destination;
 
 /// A wider table is searched for redundant columns only on request.
 const REVIEWED_COLUMNS: usize = 100;
@@ -88,7 +89,7 @@ pub(crate) struct FromTable {
     seed: u64,
     /// Save the fitted bins and categories
     #[arg(long, value_name = "FILE")]
-    save: Option<PathBuf>,
+    save: Option<Destination>,
     /// Apply saved bins and categories, and fit none
     #[arg(long, value_name = "FILE", conflicts_with_all = FITTING)]
     model: Option<PathBuf>,
@@ -102,7 +103,7 @@ impl FromTable {
     pub(super) fn run(self, output: &Output) -> anyhow::Result<()> {
         let itemiser = self.itemiser()?;
         let saved: Option<Coding> =
-            self.model.as_ref().map(|path| files::load_json(path, "coding")).transpose()?;
+            self.model.as_ref().map(|path| model::load(path, "coding")).transpose()?;
         let reader = self.input.reader()?.with_text(&self.drop);
         let mut table = self.cleaning.read(&reader, &self.files)?;
         table = match &saved {
@@ -121,7 +122,7 @@ impl FromTable {
         );
         let made = coding.apply(&table)?;
         if let Some(path) = &self.save {
-            files::save_json(path, &coding)?;
+            output.save(path, &coding)?;
         }
         if made.unknown().len() > 0 {
             note!(

@@ -8,7 +8,7 @@ use telemine::rule_metrics::{Evidence, Metric, Recommender, Rule, RuleSet};
 
 use super::columns::{Columns, sides};
 use super::cube::Shape;
-use crate::files;
+use crate::model;
 use crate::output::{Cell, Output};
 use crate::preparation::input::Input;
 
@@ -54,7 +54,7 @@ impl Apply {
             self.show == Show::Scores || !self.shape.is_given(),
             "a cube merges rows, so it has no baskets to list; drop --dimensions or --show"
         );
-        let rules: RuleSet = files::load_json(&self.model, "set of rules")?;
+        let rules: RuleSet = model::load(&self.model, "set of rules")?;
         let (data, _) = self.shape.baskets(&self.input, &self.baskets)?;
         let evidence = Evidence::new(&data);
         match self.show {

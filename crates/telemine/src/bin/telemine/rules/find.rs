@@ -3,18 +3,21 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use telemine::itemset_core::{Kind, Miner};
+use telemine::itemset_core::{MineError, Miner};
 use telemine::rule_metrics::{
-    Centrality, Metric, Ranker, Ranking, Rule, RuleNetwork, RuleQuery, RuleSearch, RuleSet, Tally,
+    Centrality, Metric, Ranker, Ranking, Rule, RuleError, RuleNetwork, RuleQuery, RuleSearch,
+    RuleSet, Tally,
 };
 
 use super::columns::Columns;
 use super::cube::Shape;
 use super::selection::Selection;
-use crate::files;
+use crate::mining::KindName;
 use crate::mining::search::Search;
 use crate::output::Output;
+use crate::paths::Destination;
 use crate::preparation::input::Input;
+use crate::progress::Step;
 
 const DEFAULT_TOP: usize = 20;
 
@@ -39,9 +42,9 @@ pub(crate) struct Find {
     baskets: PathBuf,
     #[command(flatten)]
     mining: Search,
-    /// Only rules whose two sides together are a closed itemset
-    #[arg(long)]
-    closed: bool,
+    /// Only rules whose two sides together are an itemset of this kind
+    #[arg(long, value_enum, default_value = "all")]
+    kind: KindName,
     /// Show the best K rules [default: 20]
     #[arg(long, value_name = "K")]
     top: Option<NonZeroUsize>,
@@ -65,10 +68,10 @@ pub(crate) struct Find {
     columns: Columns,
     /// Save the rules shown, for `telemine apply`
     #[arg(long, value_name = "MODEL")]
-    save: Option<PathBuf>,
+    save: Option<Destination>,
     /// Write the network of the rules shown, for Graphviz
     #[arg(long, value_name = "FILE.dot")]
-    network: Option<PathBuf>,
+    network: Option<Destination>,
     #[command(flatten)]
     selection: Selection,
     #[command(flatten)]
@@ -79,13 +82,18 @@ pub(crate) struct Find {
 
 impl Find {
     pub(super) fn run(self, output: &Output) -> anyhow::Result<()> {
+        self.find(output).map_err(with_own_remedies)
+    }
+
+    fn find(&self, output: &Output) -> anyhow::Result<()> {
         let tidy = !self.all && !self.count;
         let (wanted, query) = (self.mining.query(false)?, self.selection.query(tidy)?);
         let (data, hierarchies) = self.shape.baskets(&self.input, &self.baskets)?;
         let query = hierarchies.into_iter().fold(query, RuleQuery::with_hierarchy);
-        let kind = if self.closed { Kind::Closed } else { Kind::All };
-        let wanted = query.narrow(wanted.with_kind(kind), &data);
+
+        let wanted = query.narrow(wanted.with_kind(self.kind.into()), &data);
         let itemsets = self.mining.miner(&data, &wanted)?.collect(&data, &wanted)?;
+        let _step = Step::new(format!("Making rules from {} itemsets", itemsets.len()));
         let search = RuleSearch::new(&data, &itemsets, &query)?;
 
         if self.count {
@@ -157,12 +165,27 @@ impl Find {
         scored: impl Iterator<Item = (Rule<'a>, f64)>,
     ) -> anyhow::Result<()> {
         if let Some(path) = &self.save {
-            files::save_json(path, rules)?;
+            output.save(path, rules)?;
         }
         if let Some(path) = &self.network {
-            files::write_whole(path, |to| Ok(RuleNetwork::new(rules).write_dot(to)?))?;
+            output.file(path, |to| Ok(RuleNetwork::new(rules).write_dot(to)?))?;
         }
         self.columns.write(output, "score", scored)
+    }
+}
+
+/// The libraries' remedies include calls that this command has no option for.
+fn with_own_remedies(error: anyhow::Error) -> anyhow::Error {
+    match (error.downcast_ref(), error.downcast_ref()) {
+        (Some(MineError::TooManyItemsets { limit }), _) => anyhow::anyhow!(
+            "there are more than {limit} itemsets, too many to make rules from; raise \
+             --min-support or --min-count, or give --max-len or --kind closed"
+        ),
+        (_, Some(RuleError::TooManyRules { limit })) => anyhow::anyhow!(
+            "there are more than {limit} rules, too many to hold; raise --min-support or \
+             --min-confidence, or give --max-consequent, --top or --count"
+        ),
+        _ => error,
     }
 }
 

@@ -9,8 +9,9 @@ use telemine::transfer_detect::{CurveModel, Domain, Judge, Label, Method, Task};
 use super::curves::{Curves, some_of};
 use super::labels::Labels;
 use super::{Learning, method_names};
-use crate::files;
+use crate::model;
 use crate::output::{Cell, Output};
+use crate::paths::Destination;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Detect {
@@ -26,7 +27,7 @@ pub(crate) struct Detect {
     method: Method,
     /// Write the fitted model to this file
     #[arg(long, value_name = "MODEL")]
-    save: Option<PathBuf>,
+    save: Option<Destination>,
     /// Judge with a saved model: every run, or with --labels the target's unlabelled ones
     #[arg(long, value_name = "MODEL")]
     #[arg(conflicts_with_all = ["method", "source", "parameters", "window"])]
@@ -42,7 +43,7 @@ impl Detect {
     pub(super) fn run(self, output: &Output) -> anyhow::Result<()> {
         let Learning { input, curves, parameters, missed_alarm_cost, .. } = &self.learning;
         let detector = self.learning.detector(self.method)?;
-        let load = |path: &PathBuf| files::load_json::<CurveModel>(path, "detection model");
+        let load = |path: &PathBuf| model::load::<CurveModel>(path, "detection model");
         let saved = self.model.as_ref().map(load).transpose()?;
         let labels = self.labels.as_ref().map(|path| Labels::read(input, path)).transpose()?;
         let wanted = saved.as_ref().map_or(&parameters[..], CurveModel::parameters);
@@ -69,7 +70,7 @@ impl Detect {
             None => curves.names().collect(),
         };
         // Saving comes first, as a reader of the results may close the pipe.
-        self.save.iter().try_for_each(|path| files::save_json(path, &model))?;
+        self.save.iter().try_for_each(|path| output.save(path, &model))?;
         judge(&model, &curves, &names, output)
     }
 

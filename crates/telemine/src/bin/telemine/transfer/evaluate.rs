@@ -80,7 +80,7 @@ impl Evaluate {
         } else {
             self.compare(&protocol, &task)?
         };
-        output.rows(&columns, |rows| Ok(table.iter().try_for_each(|cells| rows.push(cells))?))
+        output.table(&columns, table)
     }
 
     fn compare(&self, protocol: &Protocol, task: &Task) -> anyhow::Result<Vec<Vec<Cell<'static>>>> {
