@@ -1,12 +1,13 @@
 //! Paper 4 on simulated start-ups: feature relevance, the similarity of the two engine types, the
 //! six experiments, and the default method with the reason for one verdict.
 //!
-//! `cargo run --release --features sim --example engine_transfer [FOLDER]`
+//! `cargo run --example engine_transfer`
 //!
 //! Given a folder, it writes curves and labels there for `telemine detect` instead.
 
 use std::error::Error;
 use std::fmt::Write as _;
+use std::io::{self, Write};
 use std::path::Path;
 
 use telemine::transfer_detect::evaluation::{Protocol, Rates};
@@ -22,45 +23,49 @@ fn main() -> Result<(), Box<dyn Error>> {
         return write_files(Path::new(&folder), &task, &mut simulator);
     }
 
+    let mut out = io::stdout().lock();
     let (features, names) = (PaperFeatures::All, PaperFeatures::All.names());
     let (source, target) =
         (task.sources()[0].samples(&features)?, task.target().samples(&features)?);
     let (pls, gaps) = (Pls::fit(&source, 2)?, similarity(&source, &target)?);
-    println!("Feature          Importance  Range gaps in %: normal low, high, abnormal low, high");
+    writeln!(
+        out,
+        "Feature          Importance  Range gaps in %: normal low, high, abnormal low, high"
+    )?;
     for feature in pls.ranking() {
-        print!("{:17}{:10.2}", names[feature], pls.importance()[feature]);
+        write!(out, "{:17}{:10.2}", names[feature], pls.importance()[feature])?;
         for gap in gaps.iter().filter(|gap| gap.feature == feature) {
-            print!("{:8.1}{:8.1}", 100.0 * gap.low, 100.0 * gap.high);
+            write!(out, "{:8.1}{:8.1}", 100.0 * gap.low, 100.0 * gap.high)?;
         }
-        println!();
+        writeln!(out)?;
     }
 
-    println!("\nExperiment            Method           Missed %  False %");
-    let show = |setting: &str, method: Method, rates: &Rates| {
+    writeln!(out, "\nExperiment            Method           Missed %  False %")?;
+    let row = |setting: &str, method: Method, rates: &Rates| {
         let (missed, false_alarm) = (100.0 * rates.missed(), 100.0 * rates.false_alarm());
-        println!("{setting:22}{method:17}{missed:8.1}{false_alarm:9.1}");
+        format!("{setting:22}{method:17}{missed:8.1}{false_alarm:9.1}")
     };
     let protocol = Protocol::default();
     for experiment in protocol.six_experiments(&task)? {
         let setting = format!("{} {}", experiment.number, experiment.setting);
-        show(&setting, experiment.method, &experiment.rates);
+        writeln!(out, "{}", row(&setting, experiment.method, &experiment.rates))?;
     }
     for (setting, method) in
         [("  target alone", Method::EnsembleTarget), ("  default", Method::Ensemble)]
     {
-        show(
-            setting,
-            method,
-            &protocol.evaluate(&task, |task| CurveDetector::new(method).fit(task))?,
-        );
+        let rates = protocol.evaluate(&task, |task| CurveDetector::new(method).fit(task))?;
+        writeln!(out, "{}", row(setting, method, &rates))?;
     }
 
     let model = CurveDetector::default().fit(&task)?;
     let verdict = model.judge(&simulator.run(Engine::New, Some((Fault::Dip, 0))))?;
-    println!("\nA new run with a dip is {} (score {:.2})", verdict.label(), verdict.score());
+    writeln!(out, "\nA new run with a dip is {} (score {:.2})", verdict.label(), verdict.score())?;
     for reason in verdict.reasons() {
         let (feature, stretch, by) = (reason.feature(), reason.stretch(), reason.deviation());
-        println!("Its {feature} over {stretch:.2?} s is {by:+.1} standard deviations from normal");
+        writeln!(
+            out,
+            "Its {feature} over {stretch:.2?} s is {by:+.1} standard deviations from normal"
+        )?;
     }
     Ok(())
 }
