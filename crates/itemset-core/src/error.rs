@@ -58,6 +58,12 @@ pub enum MineError {
          maximum length, or ask for closed or maximal itemsets"
     )]
     CountOverflow,
+    #[error(
+        "the search is explosive: its size is about {size:.0e} itemsets or more, and the ceiling \
+         is {ceiling:e}; raise the minimum support, set a maximum length, or ask for closed, \
+         maximal or top-k itemsets"
+    )]
+    Explosive { size: f64, ceiling: u64 },
     #[error("{what} would pass this miner's limit of {limit}; {remedy}")]
     TooLarge { what: &'static str, limit: u64, remedy: &'static str },
     #[error("the search was cancelled")]

@@ -73,8 +73,16 @@ pub trait Miner {
         let mut found =
             Itemsets::new(data.catalogue().clone(), data.total_weight(), query.wants_all_closed());
         let limit = query.limit().unwrap_or(Query::DEFAULT_COLLECT_LIMIT);
-        match Output::new(Destination::Store(&mut found), Some(limit)).fill(self, data, query)? {
+        let mut output = Output::new(Destination::Store(&mut found), Some(limit));
+        if query.limit().is_none() {
+            // A few steps only lead to an itemset.
+            output.step_room = limit + limit / 16;
+        }
+        match output.fill(self, data, query)? {
             Outcome::Completed => Ok(found),
+            Outcome::LimitReached if output.step_room == 0 => {
+                Err(MineError::TooManyItemsets { limit: found.len() as u64 })
+            }
             Outcome::LimitReached => Err(MineError::TooManyItemsets { limit }),
             Outcome::Stopped | Outcome::Cancelled => Err(MineError::Cancelled),
         }

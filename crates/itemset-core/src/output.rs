@@ -23,6 +23,8 @@ pub struct Output<'a> {
     pub(crate) destination: Destination<'a>,
     /// How many more itemsets may be delivered.
     pub(crate) room: u64,
+    /// How many more steps may be stored.
+    pub(crate) step_room: u64,
     pub(crate) outcome: Outcome,
     failure: Option<io::Error>,
 }
@@ -30,7 +32,7 @@ pub struct Output<'a> {
 impl<'a> Output<'a> {
     pub(crate) fn new(destination: Destination<'a>, limit: Option<u64>) -> Self {
         let room = limit.unwrap_or(u64::MAX);
-        Output { destination, room, outcome: Outcome::Completed, failure: None }
+        Output { destination, room, step_room: u64::MAX, outcome: Outcome::Completed, failure: None }
     }
 
     pub(crate) fn fill(
@@ -78,6 +80,10 @@ impl<'a> Output<'a> {
     pub(crate) fn accept_steps(&mut self, steps: &mut Steps) -> ControlFlow<()> {
         if matches!(self.destination, Destination::Store(_)) {
             self.admit(steps.len() as u64)?;
+            self.step_room = self.step_room.saturating_sub(steps.steps.len() as u64);
+            if self.step_room == 0 {
+                return self.end(Outcome::LimitReached);
+            }
         }
         match &mut self.destination {
             Destination::Store(store) => {

@@ -50,6 +50,7 @@ pub struct Query {
     excluded: Vec<String>,
     min_all_confidence: f64,
     limit: Option<u64>,
+    ceiling: Option<u64>,
     shard: Option<Shard>,
     threads: Option<usize>,
     portable: bool,
@@ -62,7 +63,8 @@ fn positive<T: Default + PartialEq>(value: T, setting: &'static str) -> Result<T
 
 impl Query {
     /// How many itemsets [`Miner::collect`](crate::Miner::collect) holds unless the query has a
-    /// [limit](Self::with_limit). They take about 12 bytes each.
+    /// [limit](Self::with_limit). They take about 12 bytes each. Closed and maximal itemsets take
+    /// more, so fewer are held: as many as fit in the same memory.
     pub const DEFAULT_COLLECT_LIMIT: u64 = 100_000_000;
 
     fn new(threshold: Threshold) -> Self {
@@ -76,6 +78,7 @@ impl Query {
             excluded: Vec::new(),
             min_all_confidence: 0.0,
             limit: None,
+ ceiling: None,
             shard: None,
             threads: None,
             portable: false,
@@ -186,6 +189,18 @@ impl Query {
         Query { limit: Some(itemsets), ..self }
     }
 
+    /// Fails with [`MineError::Explosive`](crate::MineError::Explosive) as soon as it is evident
+    /// that the search would list more than this many itemsets, or visit 100 times as many
+    /// branches. A billion suits queries that a person typed. By default there is no ceiling.
+    ///
+    /// Once a search has run for 0.4 s, another thread estimates its size from random paths. So
+    /// some itemsets may have been streamed by then, and a search within a few times the ceiling
+    /// can go either way. Top-k searches are not estimated.
+    #[must_use]
+    pub fn with_ceiling(self, itemsets: u64) -> Self {
+        Query { ceiling: Some(itemsets), ..self }
+    }
+
     /// Mines one part of the answer.
     #[must_use]
     pub fn with_shard(self, shard: Shard) -> Self {
@@ -267,6 +282,11 @@ impl Query {
     /// The cap on the number of results, if one was set.
     pub fn limit(&self) -> Option<u64> {
         self.limit
+    }
+
+    /// The size past which the search is refused, if one was set.
+    pub fn ceiling(&self) -> Option<u64> {
+        self.ceiling
     }
 
     /// The part to mine, if not the whole.

@@ -1,5 +1,6 @@
 //! Writing transactions and itemsets.
 
+use std::borrow::Cow;
 use std::io::{self, BufWriter, Write};
 
 use crate::{Catalogue, Item, Transactions};
@@ -20,6 +21,22 @@ pub fn write(data: &Transactions, to: impl Write) -> io::Result<()> {
     to.flush()
 }
 
+/// A label as one word of a line: quoted, as in CSV, if it is empty or holds white space or a quote.
+/// A line break in it becomes a space.
+///
+/// ```
+/// use itemset_core::fimi::quote;
+///
+/// assert_eq!([quote("hot"), quote("pump on"), quote("5\"")], ["hot", "\"pump on\"", "\"5\"\"\""]);
+/// ```
+pub fn quote(label: &str) -> Cow<'_, str> {
+    if label.is_empty() || label.contains(|c: char| c.is_whitespace() || c == '"') {
+        format!("\"{}\"", label.replace('"', "\"\"").replace(['\n', '\r'], " ")).into()
+    } else {
+        label.into()
+    }
+}
+
 /// Every label as it is written, with a space after it.
 #[derive(Debug)]
 pub(crate) struct Labels {
@@ -34,13 +51,7 @@ impl Labels {
     pub(crate) fn new(catalogue: &Catalogue) -> Self {
         let (mut text, mut starts) = (String::new(), vec![0]);
         for label in catalogue.items().map(|item| catalogue.label(item)) {
-            if label.is_empty() || label.contains(|c: char| c.is_whitespace() || c == '"') {
-                // A line break would split one itemset over two lines.
-                let quoted = label.replace('"', "\"\"").replace(['\n', '\r'], " ");
-                text.extend(["\"", &quoted, "\" "]);
-            } else {
-                text.extend([label, " "]);
-            }
+            text.extend([&quote(label), " "]);
             starts.push(text.len());
         }
         text.extend([' '; Self::PADDING]);

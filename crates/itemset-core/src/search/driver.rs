@@ -88,6 +88,10 @@ impl Driver<'_> {
                 output.outcome = Outcome::LimitReached;
                 Ok(())
             }
+            Err(Halt::TooManyToList(size)) => Err(MineError::Explosive {
+                size: size as f64,
+                ceiling: self.problem.query.ceiling().unwrap_or(u64::MAX),
+            }),
             Err(Halt::TooManyToCount) => Err(MineError::CountOverflow),
             Err(Halt::TooManyToRank) => Err(MineError::TooLarge {
                 what: "the number of top itemsets",
@@ -145,7 +149,7 @@ impl Driver<'_> {
         output: &mut Output<'_>,
     ) -> Flow {
         let list = |outlet: &mut dyn Outlet<E::Block>| {
-            self.fill(&mut Lister::new(encoder(), outlet, self.problem.lengths, capacity, block))
+            self.fill(&mut Lister::new(encoder(), outlet, self.problem, self.signals, capacity, block))
         };
         if self.threads == 1 {
             return list(output);

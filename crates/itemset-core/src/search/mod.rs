@@ -52,10 +52,12 @@ mod projection;
 mod relay;
 mod report;
 mod rows;
+mod sample;
 mod schedule;
 mod slot;
 mod table;
 mod walk;
+mod watchdog;
 
 pub use self::cpu::Cpu;
 pub use self::problem::Problem;

@@ -9,6 +9,7 @@ use super::estimate::{self, Branch};
 use super::node::Node;
 use super::schedule::{Schedule, Shards, Tickets};
 use super::walk::{Signals, Walk};
+use super::watchdog::Watchdog;
 use super::{Problem, Strategy};
 use crate::output::Destination;
 use crate::{Kind, MineError, Output, Shard};
@@ -53,7 +54,8 @@ impl Problem<'_> {
     /// Mines depth first, with `strategy`'s databases, and sends the results to `output`.
     ///
     /// # Errors
-    /// If there are too many itemsets to count or rank, or the search nests more than 500 deep.
+    /// If there are too many itemsets to count or rank, or the search passes the query's ceiling
+    /// or nests more than 500 deep.
     pub fn search(&self, strategy: &Strategy, output: &mut Output<'_>) -> Result<(), MineError> {
         let root = Node::root(self, strategy);
         let signals = Signals::default();
@@ -87,6 +89,8 @@ impl Problem<'_> {
         let batch = grain.min(1.0 / 256.0) / parts;
         let monitor = self.query.monitor().map(|monitor| (monitor, parts));
 
+        let lists = !matches!(output.destination, Destination::Count(_));
+        let watchdog = Watchdog::of(self, strategy, &signals, &root, lists);
         let next_ticket = AtomicU64::new(0);
         let roots = Mutex::new(vec![root; threads]);
         let work = |collector: &mut dyn Collector| {
@@ -103,7 +107,11 @@ impl Problem<'_> {
             };
             Walk::new(self, strategy, &signals, schedule, collector).run(&mut root)
         };
-        Driver { problem: self, signals: &signals, threads, work: &work }.run(output)
+        let driver = Driver { problem: self, signals: &signals, threads, work: &work };
+        match watchdog {
+            Some(watchdog) => watchdog.guard(|| driver.run(output)),
+            None => driver.run(output),
+        }
     }
 
     /// Walks the top of the search to weigh its pieces, and says which fall to `shard`.

@@ -8,6 +8,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::collect::{Collector, Flow};
+use super::sample::Sampler;
 use crate::Monitor;
 
 /// A worker's standing in one branch.
@@ -18,6 +19,8 @@ pub(super) struct Claim {
     in_shard: bool,
     /// Whether the branch is wholly this worker's.
     pub(super) owned: bool,
+    /// The number of branches above it, in a sample.
+    depth: u16,
 }
 
 #[derive(Debug)]
@@ -32,6 +35,8 @@ pub(super) enum Shards<'a> {
         grain: f64,
         mine: std::slice::Iter<'a, bool>,
     },
+    /// Takes a few random paths.
+    Sampling(Sampler<'a>),
 }
 
 /// Hands pieces to threads. Neighbouring light pieces share one ticket.
@@ -93,7 +98,7 @@ pub(super) struct Schedule<'a> {
 impl Schedule<'_> {
     pub(super) fn root(&self) -> Claim {
         let in_shard = matches!(self.shards, Shards::Whole);
-        Claim { share: 1.0, in_shard, owned: in_shard && self.tickets.is_none() }
+        Claim { share: 1.0, in_shard, owned: in_shard && self.tickets.is_none(), depth: 0 }
     }
 
     /// The standing in a part of a branch that is not owned, or `None` if the part is another's.
@@ -104,7 +109,7 @@ impl Schedule<'_> {
         divisible: bool,
         collector: &mut dyn Collector,
     ) -> Flow<Option<Claim>> {
-        let shared = |in_shard| Ok(Some(Claim { share, in_shard, owned: false }));
+        let shared = |in_shard| Ok(Some(Claim { share, in_shard, owned: false, ..branch }));
         match &mut self.shards {
             _ if branch.in_shard => {}
             Shards::Planning { grain, .. } | Shards::Planned { grain, .. }
@@ -121,6 +126,11 @@ impl Schedule<'_> {
                     return Ok(None);
                 }
             }
+            Shards::Sampling(sampler) => {
+                // Deep down, a share of the whole would be too small for a number.
+                let claim = Claim { share: 1.0, depth: branch.depth + 1, ..branch };
+                return Ok(sampler.enters(branch.depth.into(), share, divisible).then_some(claim));
+            }
             Shards::Whole => {}
         }
         if let Some(tickets) = &mut self.tickets {
@@ -131,7 +141,7 @@ impl Schedule<'_> {
                 return Ok(None);
             }
         }
-        Ok(Some(Claim { share, in_shard: true, owned: true }))
+        Ok(Some(Claim { share, in_shard: true, owned: true, ..branch }))
     }
 
     pub(super) fn finish(&mut self, collector: &mut dyn Collector) -> Flow {

@@ -24,6 +24,14 @@ pub(super) struct Signals {
     pub(super) floor: AtomicU32,
 }
 
+impl Signals {
+    /// Halts if another worker or the monitor has asked for it.
+    #[inline]
+    pub(super) fn check(&self, problem: &Problem<'_>) -> Flow {
+        if self.stop.load(Relaxed) || problem.is_cancelled() { Err(Halt::Stopped) } else { Ok(()) }
+    }
+}
+
 /// What a node inherits from the branches above it.
 #[derive(Clone, Copy)]
 struct Context {
@@ -166,9 +174,7 @@ impl<'a> Walk<'a> {
 
     /// Searches every extension of the itemset by the node's candidates.
     fn branch_out(&mut self, node: &mut Node, mut context: Context) -> Flow {
-        if self.signals.stop.load(Relaxed) || self.problem.is_cancelled() {
-            return Err(Halt::Stopped);
-        }
+        self.signals.check(self.problem)?;
         let (min, maximal) = (self.problem.min, self.kind == Kind::Maximal);
         // Top-k starts with the most frequent candidates, to raise the floor early.
         let rarest_first = self.problem.query.top().is_none();

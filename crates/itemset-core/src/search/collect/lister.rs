@@ -2,13 +2,18 @@
 
 use super::encode::BATCH;
 use super::{Block, Collector, Encoder, Flow, Halt};
+use crate::search::Problem;
 use crate::search::problem::Lengths;
 use crate::search::table::Table;
+use crate::search::walk::Signals;
 use crate::{Item, Output};
 
 /// The first block is small and each next one twice as large, so that the first results of a slow
 /// search arrive early.
 const FIRST_BLOCK: usize = 8;
+/// A family past the ceiling is refused after this many batches, so that a reader who wants only
+/// the first few itemsets gets them.
+const PREVIEW: usize = 4096;
 
 /// Where a worker sends its blocks.
 pub(in crate::search) trait Outlet<B> {
@@ -28,6 +33,8 @@ pub(in crate::search) struct Lister<'a, E: Encoder> {
     encoder: E,
     block: E::Block,
     outlet: &'a mut dyn Outlet<E::Block>,
+    problem: &'a Problem<'a>,
+    signals: &'a Signals,
     lengths: Lengths,
     /// The most itemsets that can be stored, if they are to be.
     capacity: Option<u64>,
@@ -43,16 +50,15 @@ impl<'a, E: Encoder> Lister<'a, E> {
     pub(in crate::search) fn new(
         encoder: E,
         outlet: &'a mut dyn Outlet<E::Block>,
-        lengths: Lengths,
-        capacity: Option<u64>,
+        problem: &'a Problem<'a>,
+ signals: &'a Signals,
+ capacity: Option<u64>,
         largest_block: usize,
     ) -> Self {
         Lister {
             encoder,
             block: E::Block::default(),
-            outlet,
-            lengths,
-            capacity,
+            outlet, problem, signals, lengths: problem.lengths, capacity,
             full_at: if capacity.is_some() { largest_block } else { FIRST_BLOCK },
             largest_block,
             items: Vec::new(),
@@ -90,22 +96,24 @@ impl<'a, E: Encoder> Lister<'a, E> {
     fn send(&mut self, last: bool) -> Flow {
         self.shared = 0;
         self.full_at = self.largest_block.min(2 * self.full_at);
-        self.outlet.send(&mut self.block, last)
+        self.outlet.send(&mut self.block, last)?;
+        // One family can take years, so the walk's own checks are not enough.
+        self.signals.check(self.problem)
     }
 
     /// As `emit`, for the items with each non-empty subset of `optional` added.
     fn emit_extended(&mut self, optional: &[Item], batch: &[Item], count: u32) -> Flow {
         let base = self.items.len();
+        let size = match optional.len() > 16 {
+            true => self.lengths.ways(base, optional.len() + batch.len()).unwrap_or(u128::MAX),
+            false => 0,
+        };
         // A family that cannot be stored is refused before it fills memory.
-        if let Some(capacity) = self.capacity.filter(|_| optional.len() > 16)
-            && self
-                .lengths
-                .ways(base, optional.len() + batch.len())
-                .is_none_or(|ways| ways > capacity.into())
-        {
+        if self.capacity.is_some_and(|capacity| size > capacity.into()) {
             return Err(Halt::TooManyToStore);
         }
-        let mut next = 0;
+        let explosive = self.problem.query.ceiling().is_some_and(|ceiling| size > ceiling.into());
+        let (mut next, mut batches) = (0, 0);
         loop {
             let len = self.items.len();
             if next < optional.len()
@@ -115,6 +123,10 @@ impl<'a, E: Encoder> Lister<'a, E> {
                 self.items.push(optional[next]);
                 next += 1;
                 self.emit(batch, count)?;
+                batches += usize::from(explosive);
+                if batches == PREVIEW {
+                    return Err(Halt::TooManyToList(size));
+                }
                 if next < optional.len() {
                     self.chosen.push(next);
                     continue;

@@ -20,6 +20,8 @@ pub(super) enum Halt {
     /// The output, the monitor or another worker asked for it, and knows why.
     Stopped,
     TooManyToStore,
+    /// One family alone has this many itemsets, which is past the ceiling.
+    TooManyToList(u128),
     TooManyToCount,
     TooManyToRank,
     TooDeep,
