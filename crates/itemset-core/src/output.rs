@@ -32,7 +32,13 @@ pub struct Output<'a> {
 impl<'a> Output<'a> {
     pub(crate) fn new(destination: Destination<'a>, limit: Option<u64>) -> Self {
         let room = limit.unwrap_or(u64::MAX);
-        Output { destination, room, step_room: u64::MAX, outcome: Outcome::Completed, failure: None }
+        Output {
+            destination,
+            room,
+            step_room: u64::MAX,
+            outcome: Outcome::Completed,
+            failure: None,
+        }
     }
 
     pub(crate) fn fill(

@@ -78,7 +78,7 @@ impl Query {
             excluded: Vec::new(),
             min_all_confidence: 0.0,
             limit: None,
- ceiling: None,
+            ceiling: None,
             shard: None,
             threads: None,
             portable: false,

@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use itemset_core::Item;
+use itemset_core::{Item, Transactions};
 
 use crate::{Contingency, RuleError, RuleSet, Tally};
 
@@ -65,6 +65,11 @@ pub(crate) trait Blocks: Sync {
         slots: u64,
         visit: impl FnMut(usize, Split<'_>) -> Result<(), Stop>,
     ) -> Result<Tally, Stop>;
+
+    /// The count of some distinct items in `data`, if it is at hand.
+    fn known_count(&self, _data: &Transactions, _items: &[Item]) -> Option<u64> {
+        None
+    }
 
     /// If there is a faster way to get only the tables, writes them at the start of `tables` and
     /// returns their number and the slots that gave any.

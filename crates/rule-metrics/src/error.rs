@@ -46,6 +46,11 @@ pub enum RuleError {
          raise the limit"
     )]
     TooManyRules { limit: usize },
+    #[error(
+        "the search is explosive: it would find more than {ceiling:e} rules; raise the minimum \
+         support or confidence, set a maximum length, or allow only one item in the consequent"
+    )]
+    Explosive { ceiling: u64 },
     #[error("there is nothing to rank by; give at least one measure")]
     NoMeasures,
     #[error("column {column} has {found} values where the first has {expected}; give one per row")]

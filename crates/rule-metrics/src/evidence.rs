@@ -77,11 +77,13 @@ impl<'a> Evidence<'a> {
         Contingency::from_margins(both, x, y, rows, self.data.total_weight() as f64 - rows)
     }
 
-    /// The weight of the rows that hold all the items of both rules.
-    pub(crate) fn overlap(&self, first: Rule<'_>, second: Rule<'_>) -> u64 {
-        let extra = second.items().iter().filter(|item| !first.items().contains(item));
-        let union: Vec<Item> = first.items().iter().chain(extra).copied().collect();
-        self.translate(first.catalogue(), &union).and_then(|items| self.count(&items)).unwrap_or(0)
+    pub(crate) fn is_of(&self, data: &Transactions) -> bool {
+        std::ptr::eq(self.data, data)
+    }
+
+    /// The weight of the rows that hold `items` of another catalogue.
+    pub(crate) fn count_of(&self, from: &Catalogue, items: &[Item]) -> u64 {
+        self.translate(from, items).and_then(|items| self.count(&items)).unwrap_or(0)
     }
 
     fn rows_with(&self, rule: Rule<'_>, items: &[Item]) -> Vec<usize> {

@@ -122,12 +122,13 @@ pub struct RuleQuery {
     pub(crate) min_improvement: Option<f64>,
     pub(crate) significance: Option<Significance>,
     pub(crate) limit: usize,
+    pub(crate) ceiling: Option<u64>,
 }
 
 impl RuleQuery {
     /// How many rules are held in memory unless the query has a [limit](Self::with_limit). They
-    /// take about 100 bytes each.
-    pub const DEFAULT_LIMIT: usize = 50_000_000;
+    /// take about 100 bytes each, and twice that while they are ranked.
+    pub const DEFAULT_LIMIT: usize = 10_000_000;
 
     /// Every rule of at least this confidence.
     ///
@@ -146,6 +147,7 @@ impl RuleQuery {
             min_improvement: None,
             significance: None,
             limit: Self::DEFAULT_LIMIT,
+            ceiling: None,
         })
     }
 
@@ -230,6 +232,14 @@ impl RuleQuery {
         Self { limit, ..self }
     }
 
+    /// Refuses a search that would find more than about this many rules, before it starts. A billion
+    /// suits queries that a person typed. The number is estimated from one itemset in 61. By default
+    /// there is no ceiling.
+    #[must_use]
+    pub fn with_ceiling(self, rules: u64) -> Self {
+        Self { ceiling: Some(rules), ..self }
+    }
+
     /// Adds to a mining query what follows from these constraints, so that the miner skips
     /// itemsets that can give no rule. Search the result with [`RuleSearch::new`](crate::RuleSearch::new),
     /// which finds the same rules as it would have without.
@@ -249,6 +259,13 @@ impl RuleQuery {
         };
         let certain = self.antecedent.certain().chain(self.consequent.certain());
         query.with_required(certain.filter(is_rare))
+    }
+
+    /// No itemset of `len` items gives more rules than this.
+    #[inline]
+    pub(crate) fn most_splits(&self, len: usize) -> f64 {
+        let shorter_side = *self.antecedent.len.end().min(self.consequent.len.end());
+        (if shorter_side == 1 { len } else { 1 << len.min(30) }) as f64
     }
 
     pub(crate) fn prunes(&self) -> bool {

@@ -17,5 +17,5 @@ mod read;
 mod write;
 
 pub use self::read::{ReadError, read};
-pub use self::write::{quote, write};
 pub(crate) use self::write::{Labels, Lines};
+pub use self::write::{quote, write};

@@ -149,7 +149,14 @@ impl Driver<'_> {
         output: &mut Output<'_>,
     ) -> Flow {
         let list = |outlet: &mut dyn Outlet<E::Block>| {
-            self.fill(&mut Lister::new(encoder(), outlet, self.problem, self.signals, capacity, block))
+            self.fill(&mut Lister::new(
+                encoder(),
+                outlet,
+                self.problem,
+                self.signals,
+                capacity,
+                block,
+            ))
         };
         if self.threads == 1 {
             return list(output);

@@ -4,8 +4,8 @@ use std::cmp::{Ordering, Reverse};
 
 use super::Scorer;
 use super::survey::Survey;
+use crate::RuleSet;
 use crate::blocks::{Blocks, Stop};
-use crate::{RuleError, RuleSet};
 
 /// What orders rules short of comparing their items. Greater is better.
 #[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
@@ -60,10 +60,7 @@ pub(super) fn find<B: Blocks>(
     scorer: &Scorer<'_>,
     count: usize,
 ) -> Result<(RuleSet, Vec<f64>), Stop> {
-    let (rules, limit) = source.container();
-    if survey.tally.kept.min(count as u64) > limit as u64 {
-        return Err(RuleError::TooManyRules { limit }.into());
-    }
+    let (rules, _) = source.container();
     if count == 0 {
         return Ok((rules, Vec::new()));
     }

@@ -6,7 +6,7 @@ mod survey;
 
 use std::sync::Arc;
 
-use itemset_core::Transactions;
+use itemset_core::{Item, Transactions};
 
 use self::restatement::Distinct;
 use self::survey::Survey;
@@ -173,7 +173,8 @@ pub(crate) fn rank(
     dimensions: &Dimensions,
 ) -> Result<Ranking, Stop> {
     let measures = &ranker.measures;
-    let survey = Survey::of(source, measures)?;
+    let limit = source.container().1;
+    let survey = Survey::of(source, measures, (ranker.top > limit).then_some(limit))?;
     let entropy = ranker.weighted.then(|| survey.weigh(source, measures)).transpose()?;
     let direction = if ranker.weighted { Direction::Benefit } else { measures[0].direction() };
     let scorer = Scorer { measures, entropy, direction };
@@ -183,14 +184,17 @@ pub(crate) fn rank(
     let (rules, scores) = match ranker.restatements {
         None => leaders(ranker.top)?,
         Some(data) => {
-            let mut distinct = Distinct::new(data, dimensions, ranker);
-            let mut wanted = ranker.top.saturating_mul(16);
+            let known_count = |items: &[Item]| source.known_count(data, items);
+            let mut distinct = Distinct::new(data, &known_count, dimensions, ranker);
+            let mut wanted = ranker.top.saturating_mul(16).min(limit);
             let (pool, scores) = loop {
                 let (pool, scores) = leaders(wanted)?;
                 if distinct.extend(&pool) || pool.len() as u64 == tally.kept {
                     break (pool, scores);
+                } else if wanted == limit {
+                    return Err(RuleError::TooManyRules { limit }.into());
                 }
-                wanted = wanted.saturating_mul(8);
+                wanted = wanted.saturating_mul(8).min(limit);
             };
             tally.restating = distinct.passed_over() as u64;
             let kept = distinct.kept().iter().copied();

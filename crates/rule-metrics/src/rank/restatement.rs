@@ -18,9 +18,13 @@ enum Subject {
     Item(Item),
 }
 
+/// Gives an itemset's count in the data, if it can without reading the rows.
+type KnownCount<'a> = &'a dyn Fn(&[Item]) -> Option<u64>;
+
 /// Goes down a ranking and keeps the rules that restate none before them.
 pub(super) struct Distinct<'a> {
     evidence: Evidence<'a>,
+    known_count: KnownCount<'a>,
     rows: f64,
     dimensions: &'a Dimensions,
     wanted: usize,
@@ -35,11 +39,13 @@ pub(super) struct Distinct<'a> {
 impl<'a> Distinct<'a> {
     pub(super) fn new(
         data: &'a Transactions,
+        known_count: KnownCount<'a>,
         dimensions: &'a Dimensions,
         ranker: &Ranker<'_>,
     ) -> Self {
         Self {
             evidence: Evidence::new(data),
+            known_count,
             rows: data.total_weight() as f64,
             dimensions,
             wanted: ranker.top,
@@ -106,7 +112,15 @@ impl<'a> Distinct<'a> {
         // Rows are counted only if the greatest possible overlap would be enough.
         alike(fewer)
             && rule.1.iter().any(|subject| better.1.contains(subject))
-            && alike(self.evidence.overlap(rule.0, better.0) as f64)
+            && alike(self.overlap(rule.0, better.0) as f64)
+    }
+
+    /// The weight of the rows that hold all the items of both rules.
+    fn overlap(&self, first: Rule<'_>, second: Rule<'_>) -> u64 {
+        let extra = second.items().iter().filter(|item| !first.items().contains(item));
+        let union: Vec<Item> = first.items().iter().chain(extra).copied().collect();
+        (self.known_count)(&union)
+            .unwrap_or_else(|| self.evidence.count_of(first.catalogue(), &union))
     }
 }
 

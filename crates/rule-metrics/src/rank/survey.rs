@@ -1,12 +1,13 @@
 //! The two passes over all rules: one for each measure's extent, and one for its entropy.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use smallvec::SmallVec;
 
 use crate::blocks::{Blocks, EVERY_SLOT, Stop, in_tasks};
 use crate::entropy::{ColumnEntropy, Extent};
-use crate::{Contingency, EntropyWeights, Measure, Tally};
+use crate::{Contingency, EntropyWeights, Measure, RuleError, Tally};
 
 /// Tables that are measured together: enough for vector loops, and few enough for the first cache.
 const BATCH: usize = 512;
@@ -95,7 +96,13 @@ impl Survey {
         self.extents.iter_mut().zip(extents).for_each(|(all, part)| *all = all.merge(*part));
     }
 
-    pub(super) fn of(source: &impl Blocks, measures: &[Arc<dyn Measure>]) -> Result<Self, Stop> {
+    /// It fails as soon as more than `limit` rules are kept.
+    pub(super) fn of(
+        source: &impl Blocks,
+        measures: &[Arc<dyn Measure>],
+        limit: Option<usize>,
+    ) -> Result<Self, Stop> {
+        let kept = AtomicU64::new(0);
         let parts = in_tasks(source.blocks(), |reader: &mut Reader<_>, blocks| {
             let mut part = Self::empty(measures.len());
             for block in blocks {
@@ -106,6 +113,11 @@ impl Survey {
                 };
                 let (tally, slots) = reader.read(source, (block, EVERY_SLOT), measures, widen)?;
                 part.add(tally, &extents);
+                if let Some(limit) = limit
+                    && kept.fetch_add(tally.kept, Relaxed) + tally.kept > limit as u64
+                {
+                    return Err(RuleError::TooManyRules { limit }.into());
+                }
                 if slots != 0 {
                     let best = extents.iter().zip(measures).map(|(of, by)| of.best(by.direction()));
                     part.summaries.push(Summary { block, slots, best: best.collect() });

@@ -6,7 +6,8 @@
 //! A look-up costs what its cache misses cost. So the six commonest items have one low bit each for
 //! a key, and the 64 itemsets that differ only in them share a hash entry and lie side by side. The
 //! other items' keys are random. 96 of those bits are compared: among a hundred million itemsets,
-//! the chance that any two agree is below 1e-13.
+//! the chance that any two agree is below 1e-13. The bits in between are ignored here, and can say
+//! which of an itemset's positions a part holds.
 
 use std::cmp::Reverse;
 
@@ -28,7 +29,19 @@ fn mix(state: u64) -> u64 {
 
 pub(super) fn random_key(item: Item) -> Key {
     let number = 2 * item.index() as u64;
-    Key::from(mix(number + 1)) << 64 | Key::from(mix(number + 2) << COMMON)
+    Key::from(mix(number + 1)) << 64 | Key::from(mix(number + 2) << 32)
+}
+
+/// What a key gains by noting these positions, which are below 26.
+#[inline(always)]
+pub(super) fn with_positions(positions: usize) -> Key {
+    (positions as Key) << COMMON
+}
+
+/// The positions that a key notes.
+#[inline(always)]
+pub(super) fn positions(key: Key) -> usize {
+    (key as u32 >> COMMON) as usize
 }
 
 /// Each item's key, given how often it is used.

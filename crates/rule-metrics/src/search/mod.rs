@@ -8,6 +8,7 @@ mod prune;
 mod roles;
 mod shortcut;
 mod split;
+mod subsets;
 mod visitor;
 
 use std::fmt;
@@ -30,6 +31,9 @@ use crate::{
     Contingency, Evidence, Measure, Metric, Ranker, Ranking, Rule, RuleError, RuleQuery, RuleSet,
     Significance, Tally, rank,
 };
+
+/// A prime, so that a sample does not fall in step with the subsets of a family.
+const SAMPLE_EVERY: usize = 61;
 
 /// The rules of some itemsets, ready to be counted, streamed, collected or ranked.
 ///
@@ -64,7 +68,8 @@ impl<'a> RuleSearch<'a> {
     ///
     /// # Errors
     /// If the itemsets come from other data, or the query names an unknown item or contradicts
-    /// itself. A query that tests significance reads the rules here, and so can fail as
+    /// itself, or if the search passes the query's ceiling. A query that tests
+    /// significance or has a ceiling reads rules here, and so can fail as
     /// [`count`](Self::count) does.
     pub fn new(
         data: &'a Transactions,
@@ -112,10 +117,13 @@ impl<'a> RuleSearch<'a> {
         let dimensions = Dimensions::new(catalogue, &query.hierarchies)?;
         let (mut starts, mut uses) = (Vec::new(), vec![0; catalogue.len()]);
         let (mut unread, mut item_counts) = (itemsets.iter(), vec![0; catalogue.len()]);
+        let mut splits = 0.0;
         for index in 0..itemsets.len() {
             let begins = index % SLOTS == 0;
             starts.extend(begins.then(|| unread.clone()));
-            match unread.next_unsorted() {
+            let itemset = unread.next_unsorted();
+            splits += itemset.map_or(0.0, |(items, _)| query.most_splits(items.len()));
+            match itemset {
                 Some(([item], count)) => item_counts[item.index()] = count as u32,
                 // A sample is enough to tell the commonest items.
                 Some((items, _)) if begins => items.iter().for_each(|item| uses[item.index()] += 1),
@@ -140,10 +148,26 @@ impl<'a> RuleSearch<'a> {
             prunes: query.prunes(),
             cut: None,
         };
+        if let Some(ceiling) = query.ceiling.filter(|&ceiling| splits > ceiling as f64) {
+            finished(search.check_size(ceiling))?;
+        }
         if let Some(significance) = query.significance {
             search.cut = Some(finished(search.find_cut(significance))?);
         }
         Ok(search)
+    }
+
+    /// Refuses the search if the rules of a sample of the itemsets point to more than `ceiling`.
+    fn check_size(&self, ceiling: u64) -> Result<(), Stop> {
+        let (mut scratch, mut found) = (Scratch::default(), 0);
+        for index in (SAMPLE_EVERY / 2..self.itemsets.len()).step_by(SAMPLE_EVERY) {
+            let (block, slot) = (index / SLOTS, 1 << (index % SLOTS));
+            found += self.walk(&mut scratch, block, slot, &mut CountOnly)?.kept;
+            if found > ceiling / SAMPLE_EVERY as u64 {
+                return Err(RuleError::Explosive { ceiling }.into());
+            }
+        }
+        Ok(())
     }
 
     fn find_cut(&self, significance: Significance) -> Result<Cut, Stop> {
@@ -299,6 +323,12 @@ impl Blocks for RuleSearch<'_> {
         mut visit: impl FnMut(usize, Split<'_>) -> Result<(), Stop>,
     ) -> Result<Tally, Stop> {
         self.walk(scratch, block, slots, &mut visit)
+    }
+
+    fn known_count(&self, data: &Transactions, items: &[Item]) -> Option<u64> {
+        let own = matches!(&self.fallback, Fallback::Rows(evidence) if evidence.is_of(data));
+        let count = if own { self.counts.get(counts::key_of(items, &self.keys)) } else { 0 };
+        (count > 0).then_some(count.into())
     }
 
     fn tables_at_once(

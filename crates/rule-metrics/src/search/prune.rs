@@ -1,8 +1,10 @@
 //! Deciding whether a rule that was found is worth keeping.
 
 use itemset_core::Item;
+use itemset_core::search::ones;
 
 use super::counts::Key;
+use super::parts::Parts;
 use super::split::{Splitter, check_splits};
 use crate::blocks::Stop;
 use crate::{Contingency, Measure, Metric, Significance};
@@ -30,13 +32,8 @@ impl Cut {
     }
 }
 
-/// The comparison of a rule with those that drop some of its antecedent.
-#[derive(Debug, Default)]
-pub(super) struct Comparison {
-    antecedent: Vec<Item>,
-    dropped: Vec<Item>,
-    compared: usize,
-}
+/// The items of a rule's antecedent, with their keys.
+pub(super) type Antecedent = Vec<(Item, Key)>;
 
 impl Splitter<'_, '_> {
     /// Whether the rule is kept. If not, the tally gets the reason.
@@ -77,17 +74,29 @@ impl Splitter<'_, '_> {
             Some(margin) if Metric::AddedValue.of(&self.table(x, y)) < margin => return Ok(false),
             _ => {}
         }
-        let Comparison { antecedent, dropped, compared, .. } = &mut *self.comparison;
-        antecedent.clear();
-        antecedent.extend(items.iter().filter(|item| !consequent.contains(item)));
-        dropped.clear();
-        *compared = 0;
-        self.beats_all(0, self.whole.key, (consequent, y_key), x)
+        if items.len() == consequent.len() + 1 {
+            return Ok(true);
+        }
+        // The nearest rules are the likeliest to win, and the later items the likeliest to be idle.
+        self.antecedent.clear();
+        for (position, &item) in items.iter().enumerate().rev() {
+            if !consequent.contains(&item) {
+                let own = self.parts.key(position);
+                let key = self.whole.key.wrapping_sub(own);
+                let counts =
+                    other_counts(&mut self.parts, key, (consequent, y_key), |other| other != item)?;
+                if !self.beats(x, counts) {
+                    return Ok(false);
+                }
+                self.antecedent.push((item, own));
+            }
+        }
+        self.beats_all((consequent, y_key), x)
     }
 
     /// Whether the rule with antecedent count `x` is enough better than one with the other counts.
     #[inline(always)]
-    fn beats(&self, x: u32, other_both: u32, other_x: u32) -> bool {
+    fn beats(&self, x: u32, (other_both, other_x): (u32, u32)) -> bool {
         let query = &self.parts.search.query;
         let (ours, theirs) = (product(self.whole.count, other_x), product(other_both, x));
         let enough = |margin| (ours - theirs) as f64 / product(x, other_x) as f64 >= margin;
@@ -95,42 +104,42 @@ impl Splitter<'_, '_> {
             && query.min_improvement.is_none_or(enough)
     }
 
-    /// Whether the rule beats each one that drops, besides the items dropped so far, some of the
-    /// antecedent from `first` on. `key` is that of the items that are left.
-    fn beats_all(
-        &mut self,
-        first: usize,
-        key: Key,
-        (consequent, y_key): Consequent<'_>,
-        x: u32,
-    ) -> Result<bool, Stop> {
-        let len = self.comparison.antecedent.len();
-        if self.comparison.dropped.len() + 1 >= len {
-            return Ok(true);
-        }
-        self.comparison.compared += len - first;
-        check_splits(self.comparison.compared, self.whole.items)?;
-        // The nearest rules are the likeliest to win, so they all go before any shorter one.
-        let Comparison { antecedent, dropped, .. } = &*self.comparison;
-        for &item in &antecedent[first..] {
-            let key = key.wrapping_sub(self.parts.key(item));
-            let stays = |other| other != item && !dropped.contains(&other);
-            let other_both = self.parts.count(key, stays)?;
-            let stays_left = |other| stays(other) && !consequent.contains(&other);
-            let other_x = self.parts.count(key.wrapping_sub(y_key), stays_left)?;
-            if !self.beats(x, other_both, other_x) {
-                return Ok(false);
+    /// Whether the rule beats each one that drops some of its antecedent. They come in the order of
+    /// a Gray code, so that each differs from the one before in one item.
+    fn beats_all(&mut self, side: Consequent<'_>, x: u32) -> Result<bool, Stop> {
+        let every =
+            1usize.checked_shl(self.antecedent.len() as u32).map_or(usize::MAX, |end| end - 1);
+        let mut key = self.whole.key;
+        for step in 1..=every {
+            check_splits(step, self.whole.items)?;
+            let (dropped, changed) = (step ^ step >> 1, step.trailing_zeros() as usize);
+            let own = self.antecedent[changed].1;
+            key = if dropped >> changed & 1 == 1 {
+                key.wrapping_sub(own)
+            } else {
+                key.wrapping_add(own)
+            };
+            if dropped != every {
+                let antecedent = &*self.antecedent;
+                let stays = |item| ones(dropped as u64).all(|at| antecedent[at].0 != item);
+                let counts = other_counts(&mut self.parts, key, side, stays)?;
+                if !self.beats(x, counts) {
+                    return Ok(false);
+                }
             }
-        }
-        for index in first..len - 1 {
-            let item = self.comparison.antecedent[index];
-            let key = key.wrapping_sub(self.parts.key(item));
-            self.comparison.dropped.push(item);
-            if !self.beats_all(index + 1, key, (consequent, y_key), x)? {
-                return Ok(false);
-            }
-            self.comparison.dropped.pop();
         }
         Ok(true)
     }
+}
+
+/// The counts of a shorter rule and of its antecedent. `key` is that of the items that stay.
+#[inline(always)]
+fn other_counts(
+    parts: &mut Parts<'_, '_>,
+    key: Key,
+    (consequent, y_key): Consequent<'_>,
+    stays: impl Fn(Item) -> bool,
+) -> Result<(u32, u32), Stop> {
+    let stays_left = |item| stays(item) && !consequent.contains(&item);
+    Ok((parts.count(key, &stays)?, parts.count(key.wrapping_sub(y_key), stays_left)?))
 }

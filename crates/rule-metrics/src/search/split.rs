@@ -7,9 +7,9 @@ use itemset_core::Item;
 
 use super::RuleSearch;
 use super::batch::Whole;
-use super::counts::{Key, key_of};
+use super::counts::Key;
 use super::parts::{Memory, Parts};
-use super::prune::Comparison;
+use super::prune::Antecedent;
 use super::roles::Roles;
 use super::shortcut::is_possible;
 use super::visitor::Visitor;
@@ -34,14 +34,14 @@ pub(super) fn check_splits(splits: usize, items: &[Item]) -> Result<(), Stop> {
 /// An item that can join the consequent, and the antecedent's count once it has.
 #[derive(Debug, Clone, Copy, Default)]
 struct Candidate {
-    item: Item,
+    position: u32,
     x: u32,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Workspace {
     memory: Memory,
-    comparison: Comparison,
+    antecedent: Antecedent,
     growth: Growth,
 }
 
@@ -62,7 +62,7 @@ struct Growth {
 pub(super) struct Splitter<'a, 's> {
     pub(super) whole: Whole<'a>,
     pub(super) parts: Parts<'a, 's>,
-    pub(super) comparison: &'a mut Comparison,
+    pub(super) antecedent: &'a mut Antecedent,
     pub(super) tally: &'a mut Tally,
     pub(super) rows: u32,
 }
@@ -71,7 +71,7 @@ pub(super) struct Splitter<'a, 's> {
 #[inline(always)]
 pub(super) fn split<V: Visitor>(
     search: &RuleSearch<'_>,
-    Workspace { memory, comparison, growth }: &mut Workspace,
+    Workspace { memory, antecedent, growth }: &mut Workspace,
     (mut whole, undecided): (Whole<'_>, u64),
     tally: &mut Tally,
     visitor: &mut V,
@@ -86,11 +86,12 @@ pub(super) fn split<V: Visitor>(
     if !parts.complete {
         (whole.count, rows) = (parts.count(whole.key, |_| true)?, parts.count(0, |_| false)?);
     }
-    let mut splitter = Splitter { whole, parts, comparison, tally, rows };
+    let mut splitter = Splitter { whole, parts, antecedent, tally, rows };
     if longest == 1 && search.roles.is_none() {
         return splitter.report_single_items(undecided, visitor);
     }
     (growth.shortest, growth.longest, growth.splits) = (shortest, longest, 0);
+    splitter.whole.key |= splitter.parts.tabulate();
     splitter.report_all(growth, search.roles.as_ref(), visitor)
 }
 
@@ -129,15 +130,18 @@ impl Splitter<'_, '_> {
         let Growth { candidates, consequent, .. } = growth;
         candidates.clear();
         consequent.clear();
-        for &item in self.whole.items {
+        let mut y_key: Key = 0;
+        for (position, &item) in (0..).zip(self.whole.items) {
             match roles.map_or((true, true), |roles| roles.sides(item)) {
-                (true, true) => candidates.push(Candidate { item, x: 0 }),
-                (false, true) => consequent.push(item),
+                (true, true) => candidates.push(Candidate { position, x: 0 }),
+                (false, true) => {
+                    consequent.push(item);
+                    y_key = y_key.wrapping_add(self.parts.key(position as usize));
+                }
                 _ => {}
             }
         }
         growth.forced = consequent.len();
-        let y_key = key_of(consequent, &self.parts.search.keys);
         if growth.forced > growth.longest {
             return Ok(());
         } else if growth.forced > 0 {
@@ -176,20 +180,20 @@ impl Splitter<'_, '_> {
         candidates.resize(2 * start - first, Candidate::default());
         let (x_key, mut end) = (self.whole.key.wrapping_sub(y_key), start);
         for index in first..start {
-            let item = candidates[index].item;
-            let holds = |other| other != item && !consequent.contains(&other);
-            let key = x_key.wrapping_sub(self.parts.key(item));
+            let (position, items) = (candidates[index].position, self.whole.items);
+            let holds = |other| other != items[position as usize] && !consequent.contains(&other);
+            let key = x_key.wrapping_sub(self.parts.key(position as usize));
             let x = if blind { self.whole.count } else { self.parts.count(key, holds)? };
-            candidates[end] = Candidate { item, x };
+            candidates[end] = Candidate { position, x };
             end += usize::from(self.is_confident(x));
         }
         candidates.truncate(end);
 
         consequent.push(Item::default());
         for index in start..end {
-            let Candidate { item, x } = growth.candidates[index];
-            let y_key = y_key.wrapping_add(self.parts.key(item));
-            growth.consequent[size - 1] = item;
+            let Candidate { position, x } = growth.candidates[index];
+            let y_key = y_key.wrapping_add(self.parts.key(position as usize));
+            growth.consequent[size - 1] = self.whole.items[position as usize];
             if size >= shortest {
                 self.report(&growth.consequent, y_key, x, visitor)?;
             }
@@ -212,11 +216,11 @@ impl Splitter<'_, '_> {
     ) -> Result<(), Stop> {
         if V::READS {
             let search = self.parts.search;
-            let stored = match consequent {
-                [item] => search.item_counts[item.index()],
-                _ => search.counts.get(y_key),
+            let holds = |item| consequent.contains(&item);
+            let y = match consequent {
+                [item] => self.parts.confirm(search.item_counts[item.index()], || y_key, holds)?,
+                _ => self.parts.count(y_key, holds)?,
             };
-            let y = self.parts.confirm(stored, || y_key, |item| consequent.contains(&item))?;
             self.check(x, y)?;
             if V::PRUNES && search.prunes && !self.survives((consequent, y_key), x, y)? {
                 return Ok(());
