@@ -17,7 +17,7 @@ const CACHED: usize = 1 << 16;
 /// - Once at most a dozen items are left, one table gives the counts of all their subsets.
 ///
 /// Its memory does not grow with the number of results.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct DepthFirst;
 

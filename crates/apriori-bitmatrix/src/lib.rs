@@ -38,6 +38,8 @@ mod matrix;
 
 pub use apriori::Apriori;
 pub use depth_first::DepthFirst;
-pub use itemset_core::{self, Item, Itemsets, Kind, Miner, Query, Transactions};
+pub use itemset_core::{
+    self, Item, Itemsets, Kind, MineError, Miner, Query, QueryError, Sink, Transactions,
+};
 pub use matrix::BitMatrix;
 pub use ndarray;

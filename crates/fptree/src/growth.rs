@@ -20,7 +20,7 @@ const SMALL_TREE: usize = 24;
 /// assert_eq!((maximal.len(), maximal.count_of(["a", "d"])), (2, Some(2)));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct FpGrowth {
     order: ItemOrder,
     trees_only: bool,

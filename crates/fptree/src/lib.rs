@@ -40,6 +40,8 @@ mod order;
 mod tree;
 
 pub use growth::FpGrowth;
-pub use itemset_core::{self, Item, Itemsets, Kind, Miner, Query, Transactions};
+pub use itemset_core::{
+    self, Item, Itemsets, Kind, MineError, Miner, Query, QueryError, Sink, Transactions,
+};
 pub use order::ItemOrder;
 pub use tree::{FpTree, Node};

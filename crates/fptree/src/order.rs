@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use itemset_core::{Item, Transactions};
 
 /// The order of items from the root down. It shapes the tree, and never changes what is found.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ItemOrder {
     /// The most frequent first.

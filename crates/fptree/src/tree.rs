@@ -132,7 +132,7 @@ impl FpTree {
 
     /// The rows that the tree stands for, one for each node where rows end, for any miner to mine.
     pub fn to_transactions(&self) -> Transactions {
-        let mut rows = TransactionsBuilder::with_catalogue(Catalogue::clone(&self.catalogue));
+        let mut rows = TransactionsBuilder::from_catalogue(Catalogue::clone(&self.catalogue));
         let empty = self.total_weight - self.nodes().map(Node::remainder).sum::<u64>();
         let ends = self
             .nodes()

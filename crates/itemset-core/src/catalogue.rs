@@ -122,6 +122,21 @@ impl Catalogue {
         self.labels.find(label).map(Item)
     }
 
+    /// The distinct items with these labels, ascending.
+    pub(crate) fn find_all(
+        &self,
+        labels: impl IntoIterator<Item: AsRef<str>>,
+    ) -> Result<Vec<Item>, crate::MineError> {
+        let find = |label: &str| {
+            self.find(label).ok_or_else(|| crate::MineError::UnknownItem { label: label.into() })
+        };
+        let mut items: Vec<Item> =
+            labels.into_iter().map(|label| find(label.as_ref())).collect::<Result<_, _>>()?;
+        items.sort_unstable();
+        items.dedup();
+        Ok(items)
+    }
+
     /// The attribute with exactly this name.
     pub fn find_attribute(&self, name: &str) -> Option<Attribute> {
         self.attributes.find(name).map(Attribute)

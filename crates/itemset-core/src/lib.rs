@@ -64,7 +64,7 @@ mod version;
 
 pub use catalogue::{Attribute, Catalogue, Item};
 pub use error::{MineError, QueryError, TransactionsError};
-pub use itemsets::{Itemset, Itemsets, Iter};
+pub use itemsets::{Itemset, ItemsetIter, Itemsets};
 pub use lookup::{RowIndex, SupportLookup};
 pub use miner::{Miner, Outcome, Sink};
 pub use monitor::Monitor;

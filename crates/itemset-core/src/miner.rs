@@ -21,8 +21,9 @@ impl<F: FnMut(&[Item], u64) -> ControlFlow<()>> Sink for F {
 }
 
 /// How a streamed search ended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[must_use = "the search may have ended early"]
+#[non_exhaustive]
 pub enum Outcome {
     /// Every result was delivered.
     Completed,

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::fmt;
 use std::str::FromStr;
 
 use crate::QueryError;
@@ -11,7 +12,7 @@ use crate::QueryError;
 /// The parts share no itemset, and together they are exactly the whole. Each is worked out from
 /// the data and the query alone, so the parts can run on different machines with no contact. All
 /// must use the same miner and the same version of this crate.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Shard {
     number: usize,
     parts: usize,
@@ -64,6 +65,12 @@ impl Shard {
             }
         }
         mine
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.number(), self.parts())
     }
 }
 

@@ -130,7 +130,7 @@ impl Transactions {
     }
 
     /// The number of items in all rows together, whatever their weights.
-    pub fn size(&self) -> usize {
+    pub fn total_items(&self) -> usize {
         self.rows.items.len()
     }
 
@@ -178,7 +178,7 @@ pub struct TransactionsBuilder {
 
 impl TransactionsBuilder {
     /// Starts from a catalogue, so that items keep their numbers.
-    pub fn with_catalogue(catalogue: Catalogue) -> Self {
+    pub fn from_catalogue(catalogue: Catalogue) -> Self {
         TransactionsBuilder { catalogue, rows: Flat::default() }
     }
 

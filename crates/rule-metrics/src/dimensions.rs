@@ -17,7 +17,7 @@ impl Dimensions {
         for hierarchy in hierarchies {
             let mut shared = None;
             for name in hierarchy {
-                let unknown = || RuleError::UnknownLabel { label: name.clone() };
+                let unknown = || RuleError::UnknownItem { label: name.clone() };
                 let old = of_attribute[catalogue.find_attribute(name).ok_or_else(unknown)?.index()];
                 let new = *shared.get_or_insert(old);
                 of_attribute.iter_mut().filter(|of| **of == old).for_each(|of| *of = new);

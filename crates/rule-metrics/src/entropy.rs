@@ -1,7 +1,7 @@
 //! Entropy weights: a measure counts for as much as it tells the rules apart.
 
 use crate::kernels::{self, Scale};
-use crate::{Direction, RuleError};
+use crate::{Orientation, RuleError};
 
 /// Values this close, relative to their size, differ only by rounding.
 const ROUNDING: f64 = 1e-12;
@@ -18,12 +18,13 @@ impl Extent {
     const NONE: (f64, f64) = (f64::INFINITY, f64::NEG_INFINITY);
     pub(crate) const EMPTY: Self = Self { all: Self::NONE, finite: Self::NONE };
 
-    pub(crate) fn of(values: &[f64], direction: Direction) -> Self {
-        let all = kernels::extremes(values, direction.sign());
+    pub(crate) fn of(values: &[f64], orientation: Orientation) -> Self {
+        let all = kernels::extremes(values, orientation.sign());
         if all.0.is_finite() && all.1.is_finite() {
             return Self { all, finite: all };
         }
-        let finite = values.iter().filter(|value| value.is_finite()).map(|v| v * direction.sign());
+        let finite =
+            values.iter().filter(|value| value.is_finite()).map(|v| v * orientation.sign());
         Self { all, finite: finite.fold(Self::NONE, |span, value| widen(span, (value, value))) }
     }
 
@@ -31,9 +32,9 @@ impl Extent {
         Self { all: widen(self.all, other.all), finite: widen(self.finite, other.finite) }
     }
 
-    /// The best value, in the column's own direction.
-    pub(crate) fn best(self, direction: Direction) -> f64 {
-        self.all.1 * direction.sign()
+    /// The best value, in the column's own orientation.
+    pub(crate) fn best(self, orientation: Orientation) -> f64 {
+        self.all.1 * orientation.sign()
     }
 
     fn is_flat((worst, best): (f64, f64)) -> bool {
@@ -41,7 +42,7 @@ impl Extent {
         best <= worst || spread.is_finite() && spread <= ROUNDING * best.abs().max(worst.abs())
     }
 
-    fn scale(self, direction: Direction) -> Scale {
+    fn scale(self, orientation: Orientation) -> Scale {
         let (worst, best) = self.finite;
         let (zero, width) = if worst > best {
             (0.0, 1.0)
@@ -53,7 +54,7 @@ impl Extent {
             (worst - worst.abs().max(1.0), worst.abs().max(1.0))
         };
         let slope = width.recip().clamp(f64::MIN_POSITIVE, f64::MAX);
-        Scale { zero: zero * direction.sign(), slope: slope * direction.sign() }
+        Scale { zero: zero * orientation.sign(), slope: slope * orientation.sign() }
     }
 }
 
@@ -71,9 +72,9 @@ pub(crate) struct ColumnEntropy {
 }
 
 impl ColumnEntropy {
-    pub(crate) fn new(extent: Extent, direction: Direction) -> Self {
+    pub(crate) fn new(extent: Extent, orientation: Orientation) -> Self {
         let constant = Extent::is_flat(extent.all);
-        Self { scale: extent.scale(direction), constant, mass: 0.0, information: 0.0 }
+        Self { scale: extent.scale(orientation), constant, mass: 0.0, information: 0.0 }
     }
 
     pub(crate) fn add(&mut self, values: &[f64]) {
@@ -110,7 +111,7 @@ impl ColumnEntropy {
 /// To weigh the measures of rules without gathering columns, use a [`Ranker`](crate::Ranker).
 ///
 /// ```
-/// use rule_metrics::{Direction::Benefit, EntropyWeights};
+/// use rule_metrics::{Orientation::Benefit, EntropyWeights};
 ///
 /// let columns = [[5.0, 5.0, 5.0], [0.0, 1.0, 1.0], [1.0, 1.0, 4.0]];
 /// let fitted = EntropyWeights::fit(columns.iter().map(|column| (&column[..], Benefit)))?;
@@ -126,20 +127,20 @@ pub struct EntropyWeights {
 }
 
 impl EntropyWeights {
-    /// Weighs columns of equal length, each with the direction in which it is better.
+    /// Weighs columns of equal length, each with the orientation in which it is better.
     ///
     /// # Errors
     /// If there are no columns, or their lengths differ.
     pub fn fit<'a>(
-        columns: impl IntoIterator<Item = (&'a [f64], Direction)>,
+        columns: impl IntoIterator<Item = (&'a [f64], Orientation)>,
     ) -> Result<Self, RuleError> {
         let (mut sums, mut rows) = (Vec::new(), None);
-        for (column, (values, direction)) in columns.into_iter().enumerate() {
+        for (column, (values, orientation)) in columns.into_iter().enumerate() {
             let expected = *rows.get_or_insert(values.len());
             if values.len() != expected {
                 return Err(RuleError::RaggedColumns { column, found: values.len(), expected });
             }
-            let mut entropy = ColumnEntropy::new(Extent::of(values, direction), direction);
+            let mut entropy = ColumnEntropy::new(Extent::of(values, orientation), orientation);
             entropy.add(values);
             sums.push(entropy);
         }

@@ -16,7 +16,7 @@ pub enum RuleError {
     #[error("there is no measure named {given:?}; the measures are {}", metric_names())]
     UnknownMeasure { given: String },
     #[error("the data has no item or attribute named {label:?}; check its spelling")]
-    UnknownLabel { label: String },
+    UnknownItem { label: String },
     #[error("the item {label:?} is required on a side where it cannot be; drop one constraint")]
     ConflictingSides { label: String },
     #[error("the itemsets were not mined from these transactions; pass the ones they came from")]

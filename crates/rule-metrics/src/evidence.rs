@@ -17,7 +17,7 @@ use crate::{Contingency, Rule};
 /// # use rule_metrics::{Evidence, RuleQuery, RuleSearch};
 /// let old = Transactions::from_labels([vec!["arc", "trip"], vec!["arc", "trip"], vec!["trip"]]);
 /// let found = fptree::FpGrowth::new().collect(&old, &Query::min_count(2)?)?;
-/// let rules = RuleSearch::new(&old, &found, &RuleQuery::new(1.0)?)?.collect()?;
+/// let rules = RuleSearch::new(&old, &found, &RuleQuery::min_confidence(1.0)?)?.collect()?;
 /// let rule = rules.get(0).unwrap();
 /// assert_eq!(rule.to_string(), "arc → trip");
 ///

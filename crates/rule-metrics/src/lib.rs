@@ -1,11 +1,10 @@
 //! Association rules from itemsets: measures, significance, pruning and entropy ranking.
 //!
-//! Mine itemsets with any miner, say which rules you want, and rank them:
+//! Take itemsets, say which rules you want, and rank them. The itemsets usually come from a miner,
+//! such as `fptree::FpGrowth` or `telemine::Auto`. Here they are written out:
 //!
 //! ```
-//! use fptree::FpGrowth;
-//! use rule_metrics::itemset_core::{Miner, Query, Transactions};
-//! use rule_metrics::{Ranker, RuleQuery, RuleSearch, Side};
+//! use rule_metrics::{Itemsets, Ranker, RuleQuery, RuleSearch, Side, Transactions};
 //!
 //! fn main() -> Result<(), Box<dyn std::error::Error>> {
 //!     let faults = Transactions::from_labels([
@@ -15,10 +14,11 @@
 //!         vec!["ice"],
 //!         vec!["wind"],
 //!     ]);
-//!     let itemsets = FpGrowth::new().collect(&faults, &Query::min_count(2)?)?;
+//!     let sets = ["ice trip", "arc trip", "ice arc trip"].map(str::split_whitespace);
+//!     let itemsets = Itemsets::from_labels(&faults, sets)?;
 //!
 //!     // What leads to a trip?
-//!     let query = RuleQuery::new(0.6)?
+//!     let query = RuleQuery::min_confidence(0.6)?
 //!         .with_consequent(Side::among(["trip"]))
 //!         .with_redundancy_pruning(true);
 //!     let ranking =
@@ -70,8 +70,8 @@ pub use contingency::Contingency;
 pub use entropy::EntropyWeights;
 pub use error::RuleError;
 pub use evidence::Evidence;
-pub use itemset_core;
-pub use measure::{Definition, Direction, Formula, ItemsetMeasures, Measure, Metric};
+pub use itemset_core::{self, Item, Itemsets, Transactions};
+pub use measure::{Definition, Formula, ItemsetMeasures, Measure, Metric, Orientation};
 pub use network::{Centrality, RuleNetwork};
 pub use query::{Dimensionality, RuleQuery, Side};
 pub use rank::{Ranker, Ranking};

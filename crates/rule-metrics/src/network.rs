@@ -31,7 +31,7 @@ pub enum Centrality {
 /// # use rule_metrics::{Centrality, RuleNetwork, RuleQuery, RuleSearch};
 /// let faults = Transactions::from_labels([["arc", "trip"], ["ice", "trip"]]);
 /// let found = fptree::FpGrowth::new().collect(&faults, &Query::min_count(1)?)?;
-/// let rules = RuleSearch::new(&faults, &found, &RuleQuery::new(1.0)?)?.collect()?;
+/// let rules = RuleSearch::new(&faults, &found, &RuleQuery::min_confidence(1.0)?)?.collect()?;
 /// let network = RuleNetwork::new(&rules);
 /// assert_eq!(network.ranked_items(Centrality::Degree), [("trip", 1.0), ("arc", 0.5), ("ice", 0.5)]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())

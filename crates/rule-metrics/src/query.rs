@@ -17,7 +17,7 @@ use crate::{Measure, RuleError, Significance};
 /// use rule_metrics::{RuleQuery, Side};
 ///
 /// // Rules that end in one cause, from at most two conditions.
-/// let query = RuleQuery::new(0.8)?
+/// let query = RuleQuery::min_confidence(0.8)?
 ///     .with_antecedent(Side::any().with_len(..=2)?)
 ///     .with_consequent(Side::among(["cause"]).with_len(1..=1)?);
 /// # Ok::<(), rule_metrics::RuleError>(())
@@ -95,6 +95,7 @@ impl Default for Side {
 /// An item's dimension is its attribute, as in `season=winter`. Items with no attribute share one
 /// dimension, and so do the attributes of one [hierarchy](RuleQuery::with_hierarchy).
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Dimensionality {
     /// All items are of one dimension: `fault=arc → fault=trip`.
     Single,
@@ -128,15 +129,15 @@ pub struct RuleQuery {
 impl RuleQuery {
     /// How many rules are held in memory unless the query has a [limit](Self::with_limit). They
     /// take about 100 bytes each, and twice that while they are ranked.
-    pub const DEFAULT_LIMIT: usize = 10_000_000;
+    pub const DEFAULT_COLLECT_LIMIT: usize = 10_000_000;
 
     /// Every rule of at least this confidence.
     ///
     /// # Errors
-    /// If `min_confidence` is not between 0 and 1.
-    pub fn new(min_confidence: f64) -> Result<Self, RuleError> {
+    /// If `fraction` is not between 0 and 1.
+    pub fn min_confidence(fraction: f64) -> Result<Self, RuleError> {
         Ok(Self {
-            min_confidence: checked_fraction("minimum confidence", min_confidence)?,
+            min_confidence: checked_fraction("minimum confidence", fraction)?,
             antecedent: Side::any(),
             consequent: Side::any(),
             dimensionality: None,
@@ -146,7 +147,7 @@ impl RuleQuery {
             prune_redundant: false,
             min_improvement: None,
             significance: None,
-            limit: Self::DEFAULT_LIMIT,
+            limit: Self::DEFAULT_COLLECT_LIMIT,
             ceiling: None,
         })
     }

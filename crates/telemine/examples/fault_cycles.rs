@@ -32,7 +32,8 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     // Alarms come in floods, in which every long combination is frequent.
     let itemset_query = Query::min_support(0.02)?.with_max_len(4)?;
-    let query = RuleQuery::new(0.3)?.with_positive_only(true).with_redundancy_pruning(true);
+    let query =
+        RuleQuery::min_confidence(0.3)?.with_positive_only(true).with_redundancy_pruning(true);
     let ranker = Ranker::default().with_top(5);
     for (name, grouping) in
         [("By cycle", Grouping::cycles()), ("By month", Grouping::calendar(Period::Month))]

@@ -36,7 +36,7 @@ fn rank_by_saving(out: &mut impl Write) -> Result<(), Box<dyn Error>> {
     let shifts = ["ice arc trip", "arc trip", "arc trip", "ice trip", "ice", "ice wind", "wind"];
     let faults = Transactions::from_labels(shifts.map(str::split_whitespace));
     let itemsets = Auto::new().collect(&faults, &Query::min_count(2)?)?;
-    let query = RuleQuery::new(0.5)?.with_consequent(Side::among(["trip"]));
+    let query = RuleQuery::min_confidence(0.5)?.with_consequent(Side::among(["trip"]));
     let ranking = RuleSearch::new(&faults, &itemsets, &query)?.rank(&Ranker::by(Saving))?;
     for (rule, saving) in ranking.iter() {
         writeln!(out, "measure: {rule} saves {saving}")?;

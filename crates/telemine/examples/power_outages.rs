@@ -35,7 +35,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     // A cause need not be the likeliest to be worth knowing, so the confidence is low, and the
     // other settings ask that it stand out: from its base rate, from any shorter rule, and from luck.
-    let query = RuleQuery::new(0.1)?
+    let query = RuleQuery::min_confidence(0.1)?
         .with_dimensionality(Dimensionality::Inter)
         .with_consequent(Side::among(["CAUSE.CATEGORY"]))
         .with_min_improvement(0.1)?

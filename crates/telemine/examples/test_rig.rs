@@ -43,7 +43,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let baskets = coding.apply(&table)?;
 
     let itemsets = Apriori::new().collect(&baskets, &Query::min_support(0.1)?)?;
-    let query = RuleQuery::new(0.9)?.with_redundancy_pruning(true);
+    let query = RuleQuery::min_confidence(0.9)?.with_redundancy_pruning(true);
     let by_confidence = Ranker::by(Metric::Confidence).with_top(30);
     let ranking = RuleSearch::new(&baskets, &itemsets, &query)?.rank(&by_confidence)?;
 

@@ -18,7 +18,7 @@
 //!     let faults = Reader::default().baskets(file)?.into_inner();
 //!
 //!     let itemsets = Auto::new().collect(&faults, &Query::min_support(0.4)?)?;
-//!     let query = RuleQuery::new(0.8)?;
+//!     let query = RuleQuery::min_confidence(0.8)?;
 //!     let ranking = RuleSearch::new(&faults, &itemsets, &query)?.rank(&Ranker::default())?;
 //!     let (best, _score) = ranking.iter().next().unwrap();
 //!     assert_eq!((best.to_string().as_str(), best.confidence()), ("arc → trip", 1.0));

@@ -29,7 +29,7 @@ const BATCH_TASKS: usize = 64;
 /// It keeps every frequent itemset that it may extend, up to 64 million, though not their bit
 /// strings. Closed and maximal itemsets are filtered from those, so for them, and for long
 /// itemsets, [`DepthFirst`](crate::DepthFirst) is much faster.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Apriori;
 

@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 
 use self::finder::Finder;
 pub(crate) use self::steps::{Step, Steps};
-use crate::{Catalogue, Item, Sink, SupportLookup};
+use crate::{Catalogue, Item, MineError, RowIndex, Sink, SupportLookup, Transactions};
 
 /// One itemset and its count.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -60,6 +60,36 @@ impl Itemsets {
         }
     }
 
+    /// Itemsets that were found elsewhere, or that you want to test, with their counts in `data`.
+    /// Repeats, empty sets and sets that are in no row are left out.
+    ///
+    /// ```
+    /// use itemset_core::{Itemsets, Transactions};
+    ///
+    /// let baskets = Transactions::from_labels([["pump on", "hot"], ["idle", "cold"]]);
+    /// let sets = Itemsets::from_labels(&baskets, [["hot", "pump on"], ["pump on", "hot"], ["hot", "idle"]])?;
+    /// assert_eq!((sets.len(), sets.count_of(["hot", "pump on"])), (1, Some(1)));
+    /// # Ok::<(), itemset_core::MineError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a label is not in the data.
+    pub fn from_labels(
+        data: &Transactions,
+        sets: impl IntoIterator<Item: IntoIterator<Item: AsRef<str>>>,
+    ) -> Result<Self, MineError> {
+        let mut found = Itemsets::new(data.catalogue().clone(), data.total_weight(), false);
+        let (index, mut seen) = (RowIndex::new(data), hashbrown::HashSet::new());
+        for labels in sets {
+            let items = data.catalogue().find_all(labels)?;
+            let count = index.count(&items).unwrap_or(0);
+            if count > 0 && seen.insert(items.clone()) {
+                found.push(&items, count as u32);
+            }
+        }
+        Ok(found)
+    }
+
     pub(crate) fn append(&mut self, mut block: Steps) {
         block.steps.shrink_to_fit();
         self.len += block.len();
@@ -102,11 +132,7 @@ impl Itemsets {
 
     /// The count of the itemset with these labels, in any order, if it is among the results.
     pub fn count_of(&self, labels: impl IntoIterator<Item: AsRef<str>>) -> Option<u64> {
-        let items = labels.into_iter().map(|label| self.catalogue.find(label.as_ref()));
-        let mut items: Vec<Item> = items.collect::<Option<_>>()?;
-        items.sort_unstable();
-        items.dedup();
-        self.count(&items)
+        self.count(&self.catalogue.find_all(labels).ok()?)
     }
 
     /// The labels of an itemset's items.
@@ -115,8 +141,13 @@ impl Itemsets {
     }
 
     /// Every itemset, with its items sorted.
-    pub fn iter(&self) -> Iter<'_> {
-        Iter { blocks: self.blocks.iter(), steps: [].iter(), items: Vec::new(), left: self.len }
+    pub fn iter(&self) -> ItemsetIter<'_> {
+        ItemsetIter {
+            blocks: self.blocks.iter(),
+            steps: [].iter(),
+            items: Vec::new(),
+            left: self.len,
+        }
     }
 
     /// Lends every itemset to `sink`, with its items unsorted. It is faster than [`iter`](Self::iter).
@@ -148,14 +179,14 @@ impl Eq for Itemsets {}
 
 /// The iterator of [`Itemsets::iter`].
 #[derive(Debug, Clone)]
-pub struct Iter<'a> {
+pub struct ItemsetIter<'a> {
     blocks: std::slice::Iter<'a, Steps>,
     steps: std::slice::Iter<'a, Step>,
     items: Vec<Item>,
     left: usize,
 }
 
-impl Iter<'_> {
+impl ItemsetIter<'_> {
     /// Lends the next itemset, with its items unsorted, and its count.
     #[inline]
     pub fn next_unsorted(&mut self) -> Option<(&[Item], u64)> {
@@ -169,7 +200,7 @@ impl Iter<'_> {
     }
 }
 
-impl Iterator for Iter<'_> {
+impl Iterator for ItemsetIter<'_> {
     type Item = Itemset;
 
     fn next(&mut self) -> Option<Itemset> {
@@ -184,13 +215,13 @@ impl Iterator for Iter<'_> {
     }
 }
 
-impl ExactSizeIterator for Iter<'_> {}
+impl ExactSizeIterator for ItemsetIter<'_> {}
 
 impl<'a> IntoIterator for &'a Itemsets {
     type Item = Itemset;
-    type IntoIter = Iter<'a>;
+    type IntoIter = ItemsetIter<'a>;
 
-    fn into_iter(self) -> Iter<'a> {
+    fn into_iter(self) -> ItemsetIter<'a> {
         self.iter()
     }
 }

@@ -72,7 +72,7 @@ impl Node {
                 root.shared_columns = Some(columns.into());
             }
             Form::Own => {
-                let size = problem.data.size() as f64;
+                let size = problem.data.total_items() as f64;
                 let parts = problem.threads(size).min(MAX_PARTS);
                 let part_len = problem.source_rows().len().div_ceil(parts);
                 root.databases = problem.map_tasks(parts, size, |part| {

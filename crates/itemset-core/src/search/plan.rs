@@ -78,7 +78,8 @@ impl Problem<'_> {
             (sums.0 + branch.itemsets, sums.1 + self.cost(branch))
         });
         // With no threshold the forecast is vast, though the floor will cut most of it.
-        let threads = self.threads(if top.is_some() { self.data.size() as f64 } else { cost });
+        let threads =
+            self.threads(if top.is_some() { self.data.total_items() as f64 } else { cost });
         let mut grain = 1.0 / (PIECES_PER_THREAD * threads as f64);
         if threads > 1
             && self.query.kind() == Kind::All

@@ -39,16 +39,6 @@ pub struct Problem<'a> {
     pub(crate) index: Option<RowIndex<'a>>,
 }
 
-fn find_items(data: &Transactions, labels: &[String]) -> Result<Vec<Item>, MineError> {
-    let find = |label: &String| {
-        data.catalogue().find(label).ok_or_else(|| MineError::UnknownItem { label: label.clone() })
-    };
-    let mut items = labels.iter().map(find).collect::<Result<Vec<_>, _>>()?;
-    items.sort_unstable();
-    items.dedup();
-    Ok(items)
-}
-
 impl<'a> Problem<'a> {
     /// Applies `query` to `data`.
     ///
@@ -56,7 +46,7 @@ impl<'a> Problem<'a> {
     /// If the query names an unknown item, or both requires and excludes one, or the rows hold
     /// more than 2^30 items in all.
     pub fn new(data: &'a Transactions, query: &'a Query) -> Result<Self, MineError> {
-        if data.size() > MAX_SIZE {
+        if data.total_items() > MAX_SIZE {
             return Err(MineError::TooLarge {
                 what: "the number of items in all rows",
                 limit: MAX_SIZE as u64,
@@ -65,7 +55,7 @@ impl<'a> Problem<'a> {
         }
         let catalogue = data.catalogue();
         let (required, excluded) =
-            (find_items(data, query.required())?, find_items(data, query.excluded())?);
+            (catalogue.find_all(query.required())?, catalogue.find_all(query.excluded())?);
         if let Some(&item) = required.iter().find(|item| excluded.binary_search(item).is_ok()) {
             return Err(MineError::RequiredAndExcluded { label: catalogue.label(item).into() });
         }

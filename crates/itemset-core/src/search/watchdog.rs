@@ -45,7 +45,7 @@ impl<'a> Watchdog<'a> {
         lists: bool,
     ) -> Option<Self> {
         let ceiling = problem.query.ceiling()?;
-        let needed = problem.query.top().is_none() && problem.data.size() >= HARMLESS_SIZE;
+        let needed = problem.query.top().is_none() && problem.data.total_items() >= HARMLESS_SIZE;
         needed.then(|| Watchdog { problem, strategy, signals, root: root.clone(), ceiling, lists })
     }
 

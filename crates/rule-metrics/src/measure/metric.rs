@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Direction, Measure, hypergeometric};
+use super::{Measure, Orientation, hypergeometric};
 use crate::{Contingency, RuleError, kernels};
 
 /// What a [`Metric`] means, in words. The letters are those of [`Metric`].
@@ -26,7 +26,7 @@ pub struct Definition {
 
 macro_rules! metrics {
     (|$table:ident| $letters:pat = $values:expr; $(
-        $variant:ident [$($name:literal),+] $direction:ident = $code:expr;
+        $variant:ident [$($name:literal),+] $orientation:ident = $code:expr;
         $meaning:literal, $formula:literal, $range:literal, $edges:literal, $source:literal;
     )+) => {
         /// A published measure.
@@ -50,7 +50,7 @@ macro_rules! metrics {
         #[non_exhaustive]
         pub enum Metric {$(
             #[doc = concat!($meaning, ": `", $formula, "`.\n\nRange: ", $range, " (a [`",
-                stringify!($direction), "`](Direction::", stringify!($direction), ")). Edges: ",
+                stringify!($orientation), "`](Orientation::", stringify!($orientation), ")). Edges: ",
                 $edges, ". Source: ", $source, ".")]
             $variant,
         )+}
@@ -83,8 +83,8 @@ macro_rules! metrics {
                 match self {$(Metric::$variant => $code,)+}
             }
 
-            fn direction(&self) -> Direction {
-                match self {$(Metric::$variant => Direction::$direction,)+}
+            fn orientation(&self) -> Orientation {
+                match self {$(Metric::$variant => Orientation::$orientation,)+}
             }
 
             // Choosing the formula outside the loop is what lets the loop be vectorised.

@@ -13,19 +13,19 @@ use crate::{Contingency, kernels};
 
 /// Which end of a measure's range is the good one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Direction {
+pub enum Orientation {
     /// More is better, as with confidence.
     Benefit,
     /// Less is better, as with a p-value.
     Cost,
 }
 
-impl Direction {
+impl Orientation {
     /// The factor that makes more better.
     pub(crate) fn sign(self) -> f64 {
         match self {
-            Direction::Benefit => 1.0,
-            Direction::Cost => -1.0,
+            Orientation::Benefit => 1.0,
+            Orientation::Cost => -1.0,
         }
     }
 
@@ -48,8 +48,8 @@ pub trait Measure: Send + Sync {
     fn of(&self, table: &Contingency) -> f64;
 
     /// Whether more or less is better. More, unless overridden.
-    fn direction(&self) -> Direction {
-        Direction::Benefit
+    fn orientation(&self) -> Orientation {
+        Orientation::Benefit
     }
 
     /// Writes each table's value into `values`. The provided loop is compiled for the processor's
@@ -68,29 +68,29 @@ impl fmt::Debug for dyn Measure {
 /// A closure as a named [`Measure`].
 ///
 /// ```
-/// use rule_metrics::{Contingency, Direction, Formula, Measure};
+/// use rule_metrics::{Contingency, Orientation, Formula, Measure};
 ///
 /// let false_alarms = Formula::new("false_alarms", |table| table.x_only() / table.rows())
-///     .with_direction(Direction::Cost);
+///     .with_orientation(Orientation::Cost);
 /// assert_eq!(false_alarms.of(&Contingency::new(4, 1, 2, 3)), 0.1);
 /// ```
 #[derive(Clone)]
 pub struct Formula<F> {
     name: String,
-    direction: Direction,
+    orientation: Orientation,
     formula: F,
 }
 
 impl<F: Fn(&Contingency) -> f64> Formula<F> {
     /// A measure of which more is better.
     pub fn new(name: impl Into<String>, formula: F) -> Self {
-        Self { name: name.into(), direction: Direction::Benefit, formula }
+        Self { name: name.into(), orientation: Orientation::Benefit, formula }
     }
 
     /// Sets whether more or less is better.
     #[must_use]
-    pub fn with_direction(self, direction: Direction) -> Self {
-        Self { direction, ..self }
+    pub fn with_orientation(self, orientation: Orientation) -> Self {
+        Self { orientation, ..self }
     }
 }
 
@@ -104,13 +104,13 @@ impl<F: Fn(&Contingency) -> f64 + Send + Sync> Measure for Formula<F> {
         (self.formula)(table)
     }
 
-    fn direction(&self) -> Direction {
-        self.direction
+    fn orientation(&self) -> Orientation {
+        self.orientation
     }
 }
 
 impl<F> fmt::Debug for Formula<F> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_tuple("Formula").field(&self.name).field(&self.direction).finish()
+        formatter.debug_tuple("Formula").field(&self.name).field(&self.orientation).finish()
     }
 }

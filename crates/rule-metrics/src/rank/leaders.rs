@@ -65,7 +65,7 @@ pub(super) fn find<B: Blocks>(
         return Ok((rules, Vec::new()));
     }
     let bounded = survey.summaries.iter().map(|summary| {
-        (scorer.direction.merit(scorer.score(summary.best.iter().copied())), summary)
+        (scorer.orientation.merit(scorer.score(summary.best.iter().copied())), summary)
     });
     let mut blocks: Vec<_> = bounded.collect();
     blocks.sort_by(|left, right| right.0.total_cmp(&left.0));
@@ -79,7 +79,7 @@ pub(super) fn find<B: Blocks>(
         source.read(&mut scratch, summary.block, summary.slots, |_, split| {
             let score =
                 scorer.score(scorer.measures.iter().map(|measure| measure.of(&split.table)));
-            let (merit, len) = (scorer.direction.merit(score), Reverse(split.items.len() as u32));
+            let (merit, len) = (scorer.orientation.merit(score), Reverse(split.items.len() as u32));
             let standing = Standing { merit, count: split.table.both(), len };
             if field.bar.is_none_or(|bar| standing >= bar) {
                 field.contenders.push(Contender { standing, score, index: field.rules.len() });

@@ -12,7 +12,7 @@ use self::restatement::Distinct;
 use self::survey::Survey;
 use crate::blocks::{Blocks, Stop};
 use crate::dimensions::Dimensions;
-use crate::{Direction, EntropyWeights, Measure, Metric, Rule, RuleError, RuleSet, Tally};
+use crate::{EntropyWeights, Measure, Metric, Orientation, Rule, RuleError, RuleSet, Tally};
 
 /// How to score rules, and how many to keep.
 ///
@@ -154,7 +154,7 @@ impl Ranking {
 struct Scorer<'a> {
     measures: &'a [Arc<dyn Measure>],
     entropy: Option<EntropyWeights>,
-    direction: Direction,
+    orientation: Orientation,
 }
 
 impl Scorer<'_> {
@@ -176,8 +176,9 @@ pub(crate) fn rank(
     let limit = source.container().1;
     let survey = Survey::of(source, measures, (ranker.top > limit).then_some(limit))?;
     let entropy = ranker.weighted.then(|| survey.weigh(source, measures)).transpose()?;
-    let direction = if ranker.weighted { Direction::Benefit } else { measures[0].direction() };
-    let scorer = Scorer { measures, entropy, direction };
+    let orientation =
+        if ranker.weighted { Orientation::Benefit } else { measures[0].orientation() };
+    let scorer = Scorer { measures, entropy, orientation };
     let mut tally = survey.tally;
     let leaders = |count| leaders::find(source, &survey, &scorer, count);
 

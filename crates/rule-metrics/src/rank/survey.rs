@@ -108,7 +108,7 @@ impl Survey {
             for block in blocks {
                 let mut extents = Self::empty(measures.len()).extents;
                 let widen = |column: usize, values: &[f64]| {
-                    let batch = Extent::of(values, measures[column].direction());
+                    let batch = Extent::of(values, measures[column].orientation());
                     extents[column] = extents[column].merge(batch);
                 };
                 let (tally, slots) = reader.read(source, (block, EVERY_SLOT), measures, widen)?;
@@ -119,7 +119,8 @@ impl Survey {
                     return Err(RuleError::TooManyRules { limit }.into());
                 }
                 if slots != 0 {
-                    let best = extents.iter().zip(measures).map(|(of, by)| of.best(by.direction()));
+                    let best =
+                        extents.iter().zip(measures).map(|(of, by)| of.best(by.orientation()));
                     part.summaries.push(Summary { block, slots, best: best.collect() });
                 }
             }
@@ -140,7 +141,7 @@ impl Survey {
     ) -> Result<EntropyWeights, Stop> {
         let columns = self.extents.iter().zip(measures);
         let mut whole: Vec<ColumnEntropy> = columns
-            .map(|(extent, measure)| ColumnEntropy::new(*extent, measure.direction()))
+            .map(|(extent, measure)| ColumnEntropy::new(*extent, measure.orientation()))
             .collect();
         let parts = in_tasks(self.summaries.len(), |reader: &mut Reader<_>, range| {
             let mut part = whole.clone();

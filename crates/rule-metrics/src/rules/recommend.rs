@@ -24,7 +24,7 @@ pub struct Recommendation<'a> {
 /// # use rule_metrics::{Metric, Recommender, RuleQuery, RuleSearch};
 /// let faults = Transactions::from_labels([vec!["arc", "trip"], vec!["arc", "trip"], vec!["ice"]]);
 /// let found = fptree::FpGrowth::new().collect(&faults, &Query::min_count(2)?)?;
-/// let rules = RuleSearch::new(&faults, &found, &RuleQuery::new(0.8)?)?.collect()?;
+/// let rules = RuleSearch::new(&faults, &found, &RuleQuery::min_confidence(0.8)?)?.collect()?;
 /// let expected = Recommender::new(&rules, &Metric::Confidence).recommend(["arc", "ice"]);
 /// assert_eq!((expected.len(), expected[0].label, expected[0].value), (1, "trip", 1.0));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -42,7 +42,7 @@ impl<'a> Recommender<'a> {
     /// Prefers rules by `measure`, and among equals the earlier one.
     pub fn new(rules: &'a RuleSet, measure: &(impl Measure + ?Sized)) -> Self {
         let mut ranked: Vec<_> = rules.iter().map(|rule| (rule, rule.measure(measure))).collect();
-        let merit = |value| measure.direction().merit(value);
+        let merit = |value| measure.orientation().merit(value);
         ranked.sort_by(|left, right| merit(right.1).total_cmp(&merit(left.1)));
 
         let mut uses = vec![0usize; rules.catalogue().len()];

@@ -1,6 +1,6 @@
 //! One block of itemsets, with the counts that nearly every rule needs.
 
-use itemset_core::{Item, Iter};
+use itemset_core::{Item, ItemsetIter};
 
 use super::RuleSearch;
 use super::counts::{Key, get_each, key_of};
@@ -28,7 +28,7 @@ pub(super) struct Batch {
 
 impl Batch {
     /// Takes the itemsets in `slots`, counted from `start`.
-    pub(super) fn load(&mut self, search: &RuleSearch<'_>, mut start: Iter<'_>, slots: u64) {
+    pub(super) fn load(&mut self, search: &RuleSearch<'_>, mut start: ItemsetIter<'_>, slots: u64) {
         self.heads.clear();
         self.items.clear();
         self.keys.clear();

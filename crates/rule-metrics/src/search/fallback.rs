@@ -40,7 +40,7 @@ impl ClosedCounts {
     pub(super) fn new(closed: &Itemsets) -> Self {
         let mut itemsets: Vec<_> = closed.iter().collect();
         itemsets.sort_unstable_by_key(|itemset| std::cmp::Reverse(itemset.count()));
-        let mut rows = TransactionsBuilder::with_catalogue((**closed.catalogue()).clone());
+        let mut rows = TransactionsBuilder::from_catalogue((**closed.catalogue()).clone());
         for itemset in &itemsets {
             rows.push(itemset.items(), 1).expect("itemsets hold their own catalogue's items");
         }

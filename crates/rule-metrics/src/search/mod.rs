@@ -15,7 +15,7 @@ use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use itemset_core::{Item, Itemsets, Iter, SupportLookup, Transactions};
+use itemset_core::{Item, ItemsetIter, Itemsets, SupportLookup, Transactions};
 
 use self::batch::Batch;
 use self::counts::{Counts, Key};
@@ -46,7 +46,7 @@ pub struct RuleSearch<'a> {
     itemsets: &'a Itemsets,
     query: RuleQuery,
     /// Where each block's itemsets begin.
-    starts: Vec<Iter<'a>>,
+    starts: Vec<ItemsetIter<'a>>,
     counts: Counts,
     fallback: Fallback<'a>,
     /// By item: its key, its count or 0, and its [marker](crate::gaps::Gaps) if the data has any.

@@ -41,7 +41,7 @@ impl Splitter<'_, '_> {
     pub(super) fn survives(&mut self, side: Consequent<'_>, x: u32, y: u32) -> Result<bool, Stop> {
         let search = self.parts.search;
         let meets = |measure: &dyn Measure, limit: f64| {
-            let sign = measure.direction().sign();
+            let sign = measure.orientation().sign();
             sign * measure.of(&self.table(x, y)) >= sign * limit
         };
         let reason = if !search.query.thresholds.iter().all(|(of, limit)| meets(&**of, *limit)) {

@@ -21,7 +21,7 @@ fn named(catalogue: &Catalogue, labels: &[String]) -> Result<Vec<bool>, RuleErro
             let levels = catalogue.items().filter(|&item| catalogue.attribute(item) == attribute);
             levels.for_each(|item| marks[item.index()] = true);
         } else {
-            return Err(RuleError::UnknownLabel { label: label.clone() });
+            return Err(RuleError::UnknownItem { label: label.clone() });
         }
     }
     Ok(marks)
@@ -42,7 +42,7 @@ impl Roles {
         let mut required = Vec::new();
         for (own, side) in sides.into_iter().enumerate() {
             for label in &side.required {
-                let unknown = || RuleError::UnknownLabel { label: label.clone() };
+                let unknown = || RuleError::UnknownItem { label: label.clone() };
                 let item = catalogue.find(label).ok_or_else(unknown)?;
                 if !allowed[own][item.index()] {
                     return Err(RuleError::ConflictingSides { label: label.clone() });

@@ -128,7 +128,7 @@ fn a_limit_is_an_error_and_a_sink_can_stop() {
 #[test]
 fn bad_settings_are_typed_errors() {
     for given in [-0.1, 80.0, f64::NAN] {
-        assert!(matches!(RuleQuery::new(given), Err(RuleError::NotAFraction { .. })));
+        assert!(matches!(RuleQuery::min_confidence(given), Err(RuleError::NotAFraction { .. })));
         assert!(Significance::new(given).is_err());
     }
     assert_eq!(Side::any().with_len(..1), Err(RuleError::NoSuchLength { min: 1, max: 0 }));
@@ -139,7 +139,7 @@ fn bad_settings_are_typed_errors() {
     assert_eq!(error(&other, confident(0.5)), RuleError::ForeignItemsets);
     assert_eq!(
         error(&data, confident(0.5).with_consequent(Side::among(["z"]))),
-        RuleError::UnknownLabel { label: "z".into() }
+        RuleError::UnknownItem { label: "z".into() }
     );
     assert_eq!(
         error(&data, confident(0.5).with_antecedent(with_a()).with_consequent(with_a())),

@@ -27,7 +27,7 @@ fn at_least(count: u64) -> Query {
 }
 
 fn confident(confidence: f64) -> RuleQuery {
-    RuleQuery::new(confidence).unwrap()
+    RuleQuery::min_confidence(confidence).unwrap()
 }
 
 fn rules_of(data: &Transactions, min_count: u64, query: &RuleQuery) -> RuleSet {

@@ -1,7 +1,7 @@
 //! Entropy weights and top-k ranking against the textbook steps on whole columns.
 
 use proptest::prelude::*;
-use rule_metrics::Direction::{Benefit, Cost};
+use rule_metrics::Orientation::{Benefit, Cost};
 use rule_metrics::itemset_core::Transactions;
 use rule_metrics::{EntropyWeights, Formula, Measure, Metric, Ranker, Ranking, RuleSearch, Side};
 
@@ -38,8 +38,8 @@ fn columns_that_tell_nothing_get_equal_weights_and_a_flag() {
 
 #[test]
 fn infinite_and_undefined_values_scale_to_the_ends() {
-    let scaled = |column: &[f64], direction| {
-        let weights = EntropyWeights::fit([(column, direction)]).unwrap();
+    let scaled = |column: &[f64], orientation| {
+        let weights = EntropyWeights::fit([(column, orientation)]).unwrap();
         column.iter().map(|&value| weights.score([value])).collect::<Vec<_>>()
     };
     let mixed = [1.0, 2.0, 3.0, INF, -INF, f64::NAN];
@@ -52,7 +52,7 @@ fn infinite_and_undefined_values_scale_to_the_ends() {
 
 #[test]
 fn a_users_measure_filters_and_ranks() {
-    let misses = || Formula::new("misses", |table| table.x_only()).with_direction(Cost);
+    let misses = || Formula::new("misses", |table| table.x_only()).with_orientation(Cost);
     let query = confident(0.0).with_threshold(misses(), 1.0).unwrap();
     let ranking = rules_of(&baskets("ab ab a ac c"), 1, &query).rank(&Ranker::by(misses()));
     let scored: Vec<_> = ranking.iter().map(|(rule, score)| format!("{rule} {score}")).collect();
@@ -133,7 +133,7 @@ proptest! {
 
         let metrics = [Metric::Support, Metric::Confidence, Metric::Lift, Metric::Imbalance];
         let column = |metric: Metric| {
-            let sign = if metric.direction() == Cost { -1.0 } else { 1.0 };
+            let sign = if metric.orientation() == Cost { -1.0 } else { 1.0 };
             rules.iter().map(|rule| sign * rule.measure(&metric)).collect()
         };
         let (weights, mut scores) = textbook(&metrics.map(column));

@@ -81,7 +81,7 @@ impl Coding {
             remedy,
         )?;
 
-        let mut builder = TransactionsBuilder::with_catalogue(catalogue);
+        let mut builder = TransactionsBuilder::from_catalogue(catalogue);
         let (mut items, mut unknown) = (Vec::new(), Vec::new());
         for row in 0..table.rows() {
             items.clear();

@@ -93,7 +93,7 @@ impl FrameBaskets {
             happenings.extend(frames.map(|frame| (frame, commands[command])));
         }
         happenings.sort_unstable();
-        let (mut builder, mut items) = (TransactionsBuilder::with_catalogue(catalogue), Vec::new());
+        let (mut builder, mut items) = (TransactionsBuilder::from_catalogue(catalogue), Vec::new());
         for frame in happenings.chunk_by(|a, b| a.0 == b.0) {
             items.clear();
             items.extend(frame.iter().map(|happening| happening.1));

@@ -125,7 +125,7 @@ impl Grouping {
         let (names, recoded) = log.names.clone().sorted();
         let mut catalogue = Catalogue::new();
         let items: Vec<Item> = names.iter().map(|name| catalogue.intern(name)).collect();
-        let mut builder = TransactionsBuilder::with_catalogue(catalogue);
+        let mut builder = TransactionsBuilder::from_catalogue(catalogue);
         let (mut spans, mut partial, mut left_out, mut size) = (Vec::new(), 0, log.len(), 0.0);
         for (asset, history) in assets {
             let mut events: Vec<(f64, Item)> =

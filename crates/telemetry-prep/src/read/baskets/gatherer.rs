@@ -34,7 +34,7 @@ impl Gatherer {
             };
         }
         let (mut builder, mut items, mut start) =
-            (TransactionsBuilder::with_catalogue(catalogue), Vec::new(), 0);
+            (TransactionsBuilder::from_catalogue(catalogue), Vec::new(), 0);
         for end in self.ends {
             let row = self.items[std::mem::replace(&mut start, end)..end]
                 .iter()

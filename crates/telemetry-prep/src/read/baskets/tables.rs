@@ -114,7 +114,7 @@ fn one_hot(table: &Table, ids: &[usize]) -> Result<Transactions, PrepError> {
     }
     // Where no cell says no, as in Weka's market data, an empty one does.
     let says_no = columns.iter().any(|column| column.2.contains(&Some(false)));
-    let (mut builder, mut items) = (TransactionsBuilder::with_catalogue(catalogue), Vec::new());
+    let (mut builder, mut items) = (TransactionsBuilder::from_catalogue(catalogue), Vec::new());
     for row in 0..table.rows() {
         items.clear();
         items.extend(

@@ -10,6 +10,7 @@ macro_rules! note {
 }
 
 mod association;
+mod memory;
 mod mining;
 mod model;
 mod output;

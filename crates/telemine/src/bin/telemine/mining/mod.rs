@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use telemine::itemset_core::{Item, Kind, Miner, Outcome, Query, Shard, Transactions};
+use telemine::itemset_core::{Item, Kind, MineError, Miner, Outcome, Query, Shard, Transactions};
 
 use self::search::Search;
 use crate::output::{Cell, Format, Output, Rows};
@@ -81,15 +81,8 @@ impl Command {
         let query = command.query()?;
         let data = command.input.baskets(&command.baskets)?;
         let miner = command.search.miner(&data, &query)?;
-        let outcome = if command.count {
-            let count = miner.count(&data, &query)?;
-            output.raw(|to| Ok(writeln!(to, "{count}")?))?;
-            Outcome::Completed
-        } else if output.format == Format::Fimi {
-            output.raw(|to| Ok(miner.write_fimi(&data, &query, to)?))?
-        } else {
-            output.rows(&["items", "count", "support"], |rows| list(&miner, &data, &query, rows))?
-        };
+        let _step = command.search.watch();
+        let outcome = command.write(&miner, &data, &query, output).map_err(with_own_remedies)?;
         if outcome == Outcome::LimitReached {
             note!("note: stopped at --limit; there are more itemsets");
         }
@@ -97,12 +90,43 @@ impl Command {
     }
 }
 
+/// Adds this command's ways to run a search that the library has refused.
+fn with_own_remedies(error: anyhow::Error) -> anyhow::Error {
+    match error.downcast_ref() {
+        Some(refusal @ MineError::Explosive { .. }) => {
+            anyhow::anyhow!("{refusal} (--limit N lists the first N, and --no-ceiling goes ahead)")
+        }
+        _ => error,
+    }
+}
+
 impl Itemsets {
+    fn write(
+        &self,
+        miner: &dyn Miner,
+        data: &Transactions,
+        query: &Query,
+        output: &Output,
+    ) -> anyhow::Result<Outcome> {
+        if self.count {
+            let count = miner.count(data, query)?;
+            output.raw(|to| Ok(writeln!(to, "{count}")?))?;
+            Ok(Outcome::Completed)
+        } else if output.format == Format::Fimi {
+            output.raw(|to| Ok(miner.write_fimi(data, query, to)?))
+        } else {
+            output.rows(&["items", "count", "support"], |rows| list(miner, data, query, rows))
+        }
+    }
+
     fn query(&self) -> anyhow::Result<Query> {
         let mut query = self.search.query(self.top.is_some())?.with_kind(self.kind.into());
         query = query.with_min_len(self.min_len)?.with_required(&self.require);
         query = self.top.into_iter().try_fold(query, Query::with_top)?;
-        query = self.limit.into_iter().fold(query, Query::with_limit);
+        query = match self.limit {
+            Some(limit) => query.with_limit(limit),
+            None => self.search.ceiling().into_iter().fold(query, Query::with_ceiling),
+        };
         Ok(self.shard.into_iter().fold(query, Query::with_shard))
     }
 }

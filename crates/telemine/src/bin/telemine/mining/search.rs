@@ -1,7 +1,14 @@
 //! The options of a search for itemsets, which `itemsets` and `rules` share.
 
-use telemine::itemset_core::{Query, Transactions};
+use std::io::{self, IsTerminal};
+
+use telemine::itemset_core::{Monitor, Query, Transactions};
 use telemine::{Auto, MinerKind};
+
+use crate::progress::Step;
+
+/// The most itemsets or rules that a search may run through: some 50 GB as text.
+const CEILING: u64 = 1_000_000_000;
 
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
 enum MinerName {
@@ -38,6 +45,11 @@ pub(crate) struct Search {
     /// Use no vector instructions beyond the compiler's baseline
     #[arg(long)]
     portable: bool,
+    /// Run a search that is refused for its size, whatever time and memory it takes
+    #[arg(long)]
+    no_ceiling: bool,
+    #[arg(skip)]
+    monitor: Monitor,
 }
 
 impl Search {
@@ -55,7 +67,22 @@ impl Search {
             query = query.with_max_len(len)?;
         }
         query = query.with_min_all_confidence(self.min_all_confidence.unwrap_or(0.0))?;
+        // A watched search is cut into pieces even on one thread, which costs a little.
+        if io::stderr().is_terminal() {
+            query = query.with_monitor(self.monitor.clone());
+        }
         Ok(query.with_excluded(&self.exclude).with_portable(self.portable))
+    }
+
+    /// The ceiling on the size of a search, unless it has been lifted.
+    pub(crate) fn ceiling(&self) -> Option<u64> {
+        (!self.no_ceiling).then_some(CEILING)
+    }
+
+    /// Shows the progress of the search for as long as the step is held.
+    pub(crate) fn watch(&self) -> Step {
+        let monitor = self.monitor.clone();
+        Step::watched("Mining", move || monitor.progress())
     }
 
     /// The miner to use. An automatic choice is noted.

@@ -17,6 +17,14 @@ fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
     DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Deletes the drafts when the process is about to end. It may be this very thread that holds the
+/// list, so it does not wait for it.
+pub(crate) fn clear_drafts() {
+    if let Ok(drafts) = DRAFTS.try_lock() {
+        drafts.iter().for_each(|draft| drop(fs::remove_file(draft)));
+    }
+}
+
 /// Dropping it deletes the draft, and leaves whatever is in its place.
 #[derive(Debug)]
 pub(super) struct Draft {
@@ -57,7 +65,7 @@ impl Draft {
     }
 }
 
-/// Ctrl-C is how an explosive query ends, and its hidden draft may hold gigabytes by then.
+/// Ctrl-C is how a long listing ends, and its hidden draft may hold gigabytes by then.
 #[cfg(unix)]
 fn clear_away_on_interrupt() -> io::Result<()> {
     use signal_hook::consts::{SIGINT, SIGTERM};

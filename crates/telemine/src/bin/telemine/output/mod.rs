@@ -14,6 +14,7 @@ use anyhow::{Context, ensure};
 
 pub(crate) use self::cell::Cell;
 use self::draft::Draft;
+pub(crate) use self::draft::clear_drafts;
 pub(crate) use self::rows::{Format, Rows};
 use crate::paths::{Destination, is_standard};
 use crate::progress;

@@ -20,6 +20,8 @@ use crate::preparation::input::Input;
 use crate::progress::Step;
 
 const DEFAULT_TOP: usize = 20;
+/// With the index that rules need, so many take 1 to 3 GB.
+const MAX_ITEMSETS: u64 = 30_000_000;
 
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
 enum Central {
@@ -92,7 +94,15 @@ impl Find {
         let query = hierarchies.into_iter().fold(query, RuleQuery::with_hierarchy);
 
         let wanted = query.narrow(wanted.with_kind(self.kind.into()), &data);
+        let (wanted, query) = match self.mining.ceiling() {
+            Some(ceiling) => {
+                (wanted.with_limit(MAX_ITEMSETS).with_ceiling(ceiling), query.with_ceiling(ceiling))
+            }
+            None => (wanted.with_limit(u64::MAX), query.with_limit(usize::MAX)),
+        };
+        let mining = self.mining.watch();
         let itemsets = self.mining.miner(&data, &wanted)?.collect(&data, &wanted)?;
+        drop(mining);
         let _step = Step::new(format!("Making rules from {} itemsets", itemsets.len()));
         let search = RuleSearch::new(&data, &itemsets, &query)?;
 
@@ -176,17 +186,22 @@ impl Find {
 
 /// The libraries' remedies include calls that this command has no option for.
 fn with_own_remedies(error: anyhow::Error) -> anyhow::Error {
-    match (error.downcast_ref(), error.downcast_ref()) {
-        (Some(MineError::TooManyItemsets { limit }), _) => anyhow::anyhow!(
-            "there are more than {limit} itemsets, too many to make rules from; raise \
+    let refusal = match (error.downcast_ref(), error.downcast_ref()) {
+        (Some(MineError::TooManyItemsets { .. } | MineError::Explosive { .. }), _) => format!(
+            "there are more than {MAX_ITEMSETS} itemsets, too many to make rules from; raise \
              --min-support or --min-count, or give --max-len or --kind closed"
         ),
-        (_, Some(RuleError::TooManyRules { limit })) => anyhow::anyhow!(
+        (_, Some(RuleError::TooManyRules { limit })) => format!(
             "there are more than {limit} rules, too many to hold; raise --min-support or \
              --min-confidence, or give --max-consequent, --top or --count"
         ),
-        _ => error,
-    }
+        (_, Some(RuleError::Explosive { ceiling })) => format!(
+            "there are more than {ceiling} rules, too many to go through; raise --min-support or \
+             --min-confidence, or give --max-len or --max-consequent 1"
+        ),
+        _ => return error,
+    };
+    anyhow::anyhow!("{refusal} (--no-ceiling goes ahead)")
 }
 
 fn note_weights(ranking: &Ranking) {

@@ -8,7 +8,7 @@ mod selection;
 
 use std::process::ExitCode;
 
-use telemine::rule_metrics::{Direction, Measure, Metric};
+use telemine::rule_metrics::{Measure, Metric, Orientation};
 
 use crate::output::{Cell, Output};
 
@@ -40,7 +40,7 @@ impl Command {
 fn list_measures(output: &Output) -> anyhow::Result<()> {
     output.rows(&["measure", "better", "range", "meaning", "formula", "edges", "source"], |rows| {
         for metric in Metric::ALL {
-            let better = if metric.direction() == Direction::Benefit { "more" } else { "less" };
+            let better = if metric.orientation() == Orientation::Benefit { "more" } else { "less" };
             let of = metric.definition();
             let cells =
                 [metric.name(), better, of.range, of.meaning, of.formula, of.edges, of.source];

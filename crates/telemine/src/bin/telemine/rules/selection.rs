@@ -105,7 +105,7 @@ impl Selection {
     pub(super) fn query(&self, tidy: bool) -> anyhow::Result<RuleQuery> {
         let left = [&self.antecedent[..], &self.antecedent_with, &self.antecedent_without];
         let right = [&self.consequent[..], &self.consequent_with, &self.consequent_without];
-        let mut query = RuleQuery::new(self.min_confidence)?
+        let mut query = RuleQuery::min_confidence(self.min_confidence)?
             .with_antecedent(side(left, self.min_antecedent, self.max_antecedent)?)
             .with_consequent(side(right, self.min_consequent, self.max_consequent)?)
             .with_positive_only(tidy)
