@@ -12,9 +12,9 @@ fn scenarios(criterion: &mut Criterion) {
         let model = Associator::default().associate(&recording, log).unwrap().model();
 
         let mut group = criterion.benchmark_group(name);
-        group
-            .sample_size(10)
-            .throughput(Throughput::Elements((recording.frames() * run.channel_count()) as u64));
+        group.sample_size(10).throughput(Throughput::Elements(
+            (recording.frame_count() * run.channel_count()) as u64,
+        ));
         group.bench_function("detect", |timer| {
             timer.iter(|| MultiScale::default().detect_all(&recording))
         });

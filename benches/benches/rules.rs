@@ -30,7 +30,7 @@ fn cube(table: &Table) -> Cube {
 }
 
 fn rules(criterion: &mut Criterion) {
-    let data: Transactions = cube(&table(5_000, 20)).transactions().unwrap();
+    let data: Transactions = cube(&table(5_000, 20)).to_transactions().unwrap();
     let itemsets = Auto::new().collect(&data, &Query::min_support(0.45).unwrap()).unwrap();
     let plain = RuleQuery::min_confidence(0.8).unwrap();
     let pruned = plain.clone().with_redundancy_pruning(true);

@@ -30,7 +30,7 @@ fn associate(run: &Simulation) -> Result<Association, AssocError> {
 #[cfg(feature = "peers")]
 fn pelt(values: &[f64]) -> Result<f64, Box<dyn Error>> {
     let mut values = values.to_vec();
-    telemine::telemetry_prep::clean::fill_from_neighbours(&mut values);
+    telemine::telemetry_prep::clean::Fill::neighbour().apply(&mut values);
     let mut steps: Vec<f64> = values.windows(2).map(|pair| (pair[1] - pair[0]).abs()).collect();
     steps.sort_unstable_by(f64::total_cmp);
     let (noise, first) = (1.05 * steps[steps.len() / 2], values[0]);

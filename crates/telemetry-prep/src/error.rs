@@ -1,6 +1,6 @@
-//! What can be wrong with data in memory, or with a parameter.
+//! What can be wrong with data in memory, or with a setting.
 
-/// Data or a parameter that a preparation step cannot use.
+/// Data or a setting that a preparation step cannot use.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message explains its fields")]
@@ -17,18 +17,24 @@ pub enum PrepError {
     /// Two columns share a name.
     #[error("two columns are named {name:?}; rename one of them")]
     DuplicateName { name: String },
-    /// A parameter is out of its range.
+    /// A setting is out of its range.
     #[error("{name} is {given}, but it must be {expected}")]
-    Parameter { name: &'static str, given: String, expected: &'static str },
+    Setting { name: &'static str, given: String, expected: &'static str },
     /// A table lacks a column.
     #[error("{origin} has no column {name:?}; its columns are {available}")]
     NoSuchColumn { origin: String, name: String, available: String },
     /// A cell does not hold what its column needs.
     #[error("{place}: {value:?} in column {column:?} {problem}")]
     BadCell { place: String, column: String, value: String, problem: &'static str },
-    /// A result would not fit in memory.
+    /// A result would be larger than this crate makes.
     #[error("{what} would number {size}, and the limit is {limit}; {remedy}")]
     TooLarge { what: &'static str, size: u64, limit: u64, remedy: &'static str },
+    /// A result would not fit in the memory that this process may use.
+    #[error(
+        "{what} would number {size} and need {megabytes} MB, which is over this process's memory \
+            limit; {remedy}"
+    )]
+    OutOfMemory { what: &'static str, size: u64, megabytes: u64, remedy: &'static str },
     /// There are more baskets than can be held.
     #[error(transparent)]
     Transactions(#[from] itemset_core::TransactionsError),
@@ -54,12 +60,12 @@ pub enum PrepError {
 }
 
 impl PrepError {
-    pub(crate) fn parameter(
+    pub(crate) fn setting(
         name: &'static str,
         given: impl ToString,
         expected: &'static str,
     ) -> Self {
-        PrepError::Parameter { name, given: given.to_string(), expected }
+        PrepError::Setting { name, given: given.to_string(), expected }
     }
 }
 
@@ -68,21 +74,7 @@ pub(crate) fn positive(name: &'static str, given: f64) -> Result<f64, PrepError>
     if given > 0.0 && given.is_finite() {
         Ok(given)
     } else {
-        Err(PrepError::parameter(name, given, "a finite number above 0"))
-    }
-}
-
-/// Passes a size, which may have been computed in floating point, up to `limit`.
-pub(crate) fn at_most(
-    what: &'static str,
-    size: f64,
-    limit: u64,
-    remedy: &'static str,
-) -> Result<usize, PrepError> {
-    if size <= limit as f64 {
-        Ok(size as usize)
-    } else {
-        Err(PrepError::TooLarge { what, size: size as u64, limit, remedy })
+        Err(PrepError::setting(name, given, "a finite number above 0"))
     }
 }
 

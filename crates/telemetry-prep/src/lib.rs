@@ -58,6 +58,8 @@ pub mod cube;
 pub mod discretise;
 mod error;
 pub mod events;
+mod memory;
+mod named;
 #[cfg(feature = "text")]
 pub mod read;
 mod recording;

@@ -130,7 +130,7 @@ impl Recording {
     }
 
     /// The number of frames.
-    pub fn frames(&self) -> usize {
+    pub fn frame_count(&self) -> usize {
         self.clock.len()
     }
 

@@ -27,6 +27,10 @@ impl Dictionary {
         code
     }
 
+    pub(crate) fn contains(&self, label: &str) -> bool {
+        self.codes.find(self.hasher.hash_one(label), |&code| self.labels[code] == label).is_some()
+    }
+
     pub(crate) fn labels(&self) -> &[String] {
         &self.labels
     }

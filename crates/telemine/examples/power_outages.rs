@@ -29,7 +29,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     writeln!(out, "{} outages in {} cells", cube.total(), cube.len())?;
 
     // Each cell is one weighted row. A missing region or month is unknown, not another value.
-    let cells = cube.transactions()?;
+    let cells = cube.to_transactions()?;
     let miner = FpGrowth::new().with_order(ItemOrder::Dimension);
     let itemsets = miner.collect(&cells, &Query::min_count(10)?)?;
 

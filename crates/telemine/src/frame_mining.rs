@@ -126,7 +126,7 @@ impl FrameMining {
         log: &CommandLog,
     ) -> Result<Vec<FrameRule>, FrameMiningError> {
         log.count_unobserved(recording.clock())?;
-        let baskets = self.baskets.build(recording, log)?;
+        let baskets = self.baskets.apply(recording, log)?;
         let query = Query::min_count(self.min_count)?.with_max_len(2)?;
         let catalogue = baskets.catalogue();
         let commands = catalogue.find_attribute(FrameBaskets::COMMAND);

@@ -19,7 +19,7 @@
 
 use std::ops::Range;
 
-use telemetry_prep::clean::{PaperSpikes, fill_from_neighbours};
+use telemetry_prep::clean::{Fill, PaperSpikes};
 use telemetry_prep::{Clock, CommandLog, Recording};
 
 use crate::error::checked;
@@ -74,7 +74,7 @@ impl PaperDetector {
 impl TransitionDetector for PaperDetector {
     fn detect(&self, clock: &Clock, values: &[f64]) -> Vec<Transition> {
         let mut values = values[..values.len().min(clock.len())].to_vec();
-        fill_from_neighbours(&mut values);
+        Fill::neighbour().apply(&mut values);
         PaperSpikes::default().remove(&mut values);
         let threshold = self.threshold(&values);
         let mut found = Vec::new();

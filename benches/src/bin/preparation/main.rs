@@ -33,7 +33,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         ["read", path] => {
             let read = || Reader::default().recording(path);
             let decoded = read()
-                .map(|recording| 8 * recording.frames() * (recording.channels().len() + 1))?;
+                .map(|recording| 8 * recording.frame_count() * (recording.channels().len() + 1))?;
             let peak = peak_bytes();
             json!({"seconds": best_time(5, read), "decoded": decoded, "peak": peak})
         }

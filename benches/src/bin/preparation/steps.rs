@@ -89,7 +89,7 @@ pub(crate) fn steps(rows: usize) -> Vec<Step> {
         }),
         step("merge", &pair, |pair| merge(pair).unwrap()),
         step("resample", &frames, |frames| Resampler::new(2.5).unwrap().resample(frames).unwrap()),
-        step("sample", &table, |table| table.sample(table.rows() / 2, 1)),
+        step("sample", &table, |table| table.sample(table.row_count() / 2, 1)),
         step("interpolate", &values, |values| Fill::interpolate().apply(&mut values.clone())),
         step("robust spikes", &values, |values| Spikes::default().find(values)),
         step("paper's spikes", &values, |values| PaperSpikes::default().find(values)),

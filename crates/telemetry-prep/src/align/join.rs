@@ -1,16 +1,26 @@
 //! Series with times of their own, on the clock of all their times.
 
-use crate::error::at_most;
-use crate::{Channel, Clock, Column, PrepError, Recording, TimeNotation, parallel};
+use std::borrow::Cow;
 
-/// The most values that putting series on one clock may make: 4 GB.
-pub(crate) const MOST_CELLS: u64 = 500_000_000;
+use crate::memory::Limit;
+use crate::{Channel, Clock, Column, PrepError, Recording, TimeNotation, parallel};
 
 /// Columns with a finite time for each row, in any order.
 #[derive(Debug)]
 pub(crate) struct Series {
     pub(crate) times: Vec<f64>,
     pub(crate) columns: Vec<Column>,
+}
+
+impl Series {
+    fn sorted(self) -> Series {
+        if self.times.is_sorted() {
+            return self;
+        }
+        let order = order_by_time(&self.times);
+        let columns = self.columns.iter().map(|column| column.pick(&order)).collect();
+        Series { times: order.iter().map(|&row| self.times[row]).collect(), columns }
+    }
 }
 
 /// The rows in order of time. Equal times keep their order, or reverse it in a list that runs
@@ -27,6 +37,7 @@ pub(crate) fn order_by_time(times: &[f64]) -> Vec<usize> {
 /// Every series at every time that any has, with NaN where it has no value. A time that a series
 /// repeats is repeated, so no value is lost.
 pub(crate) fn join(mut series: Vec<Series>) -> Result<Series, PrepError> {
+    series.iter().try_for_each(|one| crate::time::check_finite(&one.times))?;
     if series.iter().all(|one| one.times == series[0].times) {
         let times =
             series.first_mut().map(|first| std::mem::take(&mut first.times)).unwrap_or_default();
@@ -35,35 +46,54 @@ pub(crate) fn join(mut series: Vec<Series>) -> Result<Series, PrepError> {
             columns: series.into_iter().flat_map(|one| one.columns).collect(),
         });
     }
-    let orders = parallel::map(&series, |one| order_by_time(&one.times));
-    // A frame is a time, and how often one series has had it before.
-    let mut frames: Vec<(f64, usize)> = Vec::new();
-    for (one, order) in series.iter().zip(&orders) {
-        for repeats in order.chunk_by(|&a, &b| one.times[a] == one.times[b]) {
-            frames.extend((0..repeats.len()).map(|repeat| (one.times[repeats[0]] + 0.0, repeat)));
-        }
-    }
-    frames.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-    frames.dedup();
-    let times: Vec<f64> = frames.into_iter().map(|frame| frame.0).collect();
-    let width: usize = series.iter().map(|one| one.columns.len()).sum();
+    let series = parallel::map(series, Series::sorted);
+    let sources: Vec<Placed<'_, Column>> =
+        series.iter().map(|one| (one.times.as_slice().into(), &*one.columns)).collect();
+    on_all_times(&sources, Column::values, Column::with_values)
+}
+
+/// Rising times, and columns or channels with a value for each.
+type Placed<'a, C> = (Cow<'a, [f64]>, &'a [C]);
+
+fn on_all_times<C: Sync>(
+    sources: &[Placed<'_, C>],
+    values_of: fn(&C) -> &[f64],
+    like: fn(&C, Vec<f64>) -> Column,
+) -> Result<Series, PrepError> {
+    let times = union(sources).into_owned();
+    let columns = || {
+        sources.iter().flat_map(|(own, columns)| columns.iter().map(move |column| (own, column)))
+    };
     let remedy =
         "the channels have too few times in common; export fewer of them, or a shorter stretch";
-    at_most("the values on one clock", times.len() as f64 * width as f64, MOST_CELLS, remedy)?;
-
-    let spread = parallel::map(series.into_iter().zip(orders), |(mut one, order)| {
-        for column in &mut one.columns {
-            let (mut values, mut frame) = (vec![f64::NAN; times.len()], 0);
-            for &row in &order {
-                frame += times[frame..].iter().take_while(|&&time| time < one.times[row]).count();
-                values[frame] = column.values[row];
-                frame += 1;
-            }
-            column.values = values;
-        }
-        one.columns
+    let cells = times.len() as f64 * columns().count() as f64;
+    Limit::VALUES.admit("the values on one clock", cells, remedy)?;
+    let columns = parallel::map(columns(), |(own, column)| {
+        let mut samples = own.iter().zip(values_of(column)).peekable();
+        let value =
+            |time| samples.next_if(|sample| sample.0 == time).map_or(f64::NAN, |sample| *sample.1);
+        like(column, times.iter().map(value).collect())
     });
-    Ok(Series { times, columns: spread.into_iter().flatten().collect() })
+    Ok(Series { times, columns })
+}
+
+/// Each time as often as the source that has it most often, in order.
+fn union<'a, C>(sources: &'a [Placed<'_, C>]) -> Cow<'a, [f64]> {
+    let (one, other) = match sources {
+        [] => return Cow::default(),
+        [(times, _)] => return Cow::Borrowed(times),
+        _ => sources.split_at(sources.len() / 2),
+    };
+    let (one, other) = (union(one), union(other));
+    let mut times = Vec::with_capacity(one.len().max(other.len()));
+    let (mut in_one, mut in_other) = (0, 0);
+    while let (Some(&a), Some(&b)) = (one.get(in_one), other.get(in_other)) {
+        times.push(a.min(b));
+        in_one += usize::from(a <= b);
+        in_other += usize::from(b <= a);
+    }
+    times.extend(one[in_one..].iter().chain(&other[in_other..]));
+    times.into()
 }
 
 /// Puts recordings on the clock of all their times. A channel is NaN where it has no sample, and a
@@ -77,11 +107,17 @@ pub fn merge<'a>(
 ) -> Result<Recording, PrepError> {
     let recordings: Vec<&Recording> = recordings.into_iter().collect();
     let (notation, shifts) = common_time(&recordings)?;
-    let series = recordings.iter().zip(shifts).map(|(recording, shift)| Series {
-        times: recording.times().iter().map(|time| time + shift).collect(),
-        columns: recording.channels().iter().cloned().map(Channel::into_column).collect(),
-    });
-    assemble(join(series.collect())?, notation)
+    let sources = recordings.iter().zip(shifts);
+    let sources: Vec<Placed<'_, Channel>> = sources
+        .map(|(recording, shift)| (shifted(recording, shift), recording.channels()))
+        .collect();
+    assemble(on_all_times(&sources, Channel::values, Channel::column_with)?, notation)
+}
+
+/// A recording's times on another clock.
+pub(super) fn shifted(recording: &Recording, shift: f64) -> Cow<'_, [f64]> {
+    let times = recording.times();
+    if shift == 0.0 { times.into() } else { times.iter().map(|time| time + shift).collect() }
 }
 
 pub(super) fn assemble(

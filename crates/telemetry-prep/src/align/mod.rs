@@ -20,5 +20,5 @@ mod join;
 mod resample;
 
 pub use join::merge;
-pub(crate) use join::{MOST_CELLS, Series, join, order_by_time};
+pub(crate) use join::{Series, join, order_by_time};
 pub use resample::{Resampler, Resampling};

@@ -1,12 +1,13 @@
 //! Recordings at another rate.
 
-use super::join::{MOST_CELLS, Series, assemble, common_time};
-use crate::error::{at_most, positive};
+use super::join::{Series, assemble, common_time, shifted};
+use crate::error::positive;
+use crate::memory::Limit;
 use crate::time::Grid;
-use crate::{Channel, Clock, PrepError, Recording, parallel};
+use crate::{Clock, PrepError, Recording, parallel};
 
 /// How a channel of numbers gets its value at a tick. Named states are always held.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Hash)]
 #[non_exhaustive]
 pub enum Resampling {
     /// The mean of the samples from this tick up to the next. With none, the last one is held.
@@ -91,88 +92,94 @@ impl Resampler {
                 true
             }
         });
+        // From 2^53 on, a tick's number and the next one's are the same.
+        if stretches.iter().any(|(first, last)| first.abs().max(last.abs()) > 1e15) {
+            let expected = "long enough for times this large to tell its ticks apart";
+            return Err(PrepError::setting("the period", self.period, expected));
+        }
         let count: f64 = stretches.iter().map(|(first, last)| last - first + 1.0).sum();
         let channels = (0..recordings.len()).flat_map(|source| {
             recordings[source].channels().iter().map(move |channel| (source, channel))
         });
-        at_most(
-            "the resampled values",
-            count * (channels.clone().count() + 1) as f64,
-            MOST_CELLS,
-            "choose a longer period",
-        )?;
-        let indices = stretches.iter().flat_map(|&(first, last)| {
-            (0..=(last - first) as usize).map(move |step| first + step as f64)
-        });
-        let ticks: Vec<(f64, f64)> =
-            indices.map(|index| (grid.time(index), grid.time(index + 1.0))).collect();
+        // The times and their intervals count as two more channels.
+        let values = count * (channels.clone().count() + 2) as f64;
+        Limit::VALUES.admit("the resampled values", values, "choose a longer period")?;
+        let mut times = Vec::with_capacity(count as usize);
+        for (first, last) in stretches {
+            times.extend((0..=(last - first) as usize).map(|step| grid.time(first + step as f64)));
+        }
+        let own_times: Vec<_> = recordings
+            .iter()
+            .zip(shifts)
+            .map(|(recording, shift)| shifted(recording, shift))
+            .collect();
+        let ticks = Ticks { times: &times, grid };
         let columns = parallel::map(channels, |(source, channel)| {
-            channel.column_with(methods[source].values(
-                channel,
-                recordings[source].clock(),
-                shifts[source],
-                &ticks,
-            ))
+            let method =
+                if channel.states().is_some() { Resampling::Hold } else { methods[source] };
+            let clock = recordings[source].clock();
+            channel.column_with(ticks.values(method, &own_times[source], channel.values(), clock))
         });
-        assemble(Series { times: ticks.iter().map(|tick| tick.0).collect(), columns }, notation)
+        assemble(Series { times, columns }, notation)
     }
 }
 
-impl Resampling {
-    /// A value for each tick, which is given with the time of the next.
-    fn values(
-        self,
-        channel: &Channel,
-        clock: &Clock,
-        shift: f64,
-        ticks: &[(f64, f64)],
-    ) -> Vec<f64> {
-        let mut values = vec![f64::NAN; ticks.len()];
-        let method = if channel.states().is_some() { Resampling::Hold } else { self };
-        let mut samples: Vec<(f64, f64)> = Vec::new();
-        // A tick that two runs share takes the samples of both.
-        let mut gathered = vec![(0.0, 0.0); ticks.len()];
+/// Times on a grid, with gaps between their stretches.
+struct Ticks<'a> {
+    times: &'a [f64],
+    grid: Grid,
+}
+
+impl Ticks<'_> {
+    /// The time up to which a tick takes samples.
+    fn end(&self, index: usize) -> f64 {
+        let (time, grid) = (self.times[index], self.grid);
+        let next = self.times.get(index + 1).copied().filter(|next| next - time < 1.5 * grid.step);
+        next.unwrap_or_else(|| grid.time(grid.floor(time) + 1.0))
+    }
+
+    /// A channel's value at each tick. `clock` has its runs.
+    fn values(&self, method: Resampling, times: &[f64], values: &[f64], clock: &Clock) -> Vec<f64> {
+        let mut resampled = Vec::with_capacity(self.times.len());
+        // The sum and the count of the last tick with samples, which the next run may share.
+        let mut gathered = (usize::MAX, 0.0, 0.0);
         for run in clock.runs() {
-            samples.clear();
-            samples.extend(
-                run.clone()
-                    .map(|frame| (clock.times()[frame] + shift, channel.values()[frame]))
-                    .filter(|sample| !sample.1.is_nan()),
-            );
-            let Some(&(first, _)) = samples.first() else { continue };
-            let last = clock.times()[run.end - 1] + shift;
-            let within =
-                |tick: &(f64, f64)| tick.0 <= last || tick.0 < last + clock.period() * (1.0 - 1e-6);
-            let mut next = 0;
-            for index in
-                ticks.partition_point(|tick| tick.1 <= first)..ticks.partition_point(within)
-            {
-                let (from, to) = ticks[index];
-                next += samples[next..].iter().take_while(|sample| sample.0 < from).count();
-                let inside = samples[next..].iter().take_while(|sample| sample.0 < to);
-                let passed = next + inside.clone().take_while(|sample| sample.0 <= from).count();
-                let (since, held) = samples[passed.saturating_sub(1)];
-                let (sum, count) = &mut gathered[index];
-                for &(_, value) in inside {
-                    *sum += if method == Resampling::Rms { value * value } else { value };
-                    *count += 1.0;
+            let samples =
+                times[run.clone()].iter().copied().zip(values[run.clone()].iter().copied());
+            let mut samples = samples.filter(|sample| !sample.1.is_nan()).peekable();
+            let Some(&first) = samples.peek() else { continue };
+            let last = times[run.end - 1];
+            let within = |&tick: &f64| tick <= last || tick < last + clock.period() * (1.0 - 1e-6);
+            let start = self.times.partition_point(|&tick| tick <= first.0).saturating_sub(1);
+            resampled.resize(start, f64::NAN);
+            let mut latest = first;
+            for index in start..self.times.partition_point(within) {
+                let (from, to) = (self.times[index], self.end(index));
+                let (mut sum, mut count) =
+                    if gathered.0 == index { (gathered.1, gathered.2) } else { (0.0, 0.0) };
+                // The last sample up to the tick, and the first after it.
+                let (mut held, mut coming) = (latest, None);
+                while let Some(sample @ (time, value)) = samples.next_if(|sample| sample.0 < to) {
+                    sum += if method == Resampling::Rms { value * value } else { value };
+                    count += 1.0;
+                    latest = sample;
+                    if time <= from { held = sample } else { coming = coming.or(Some(sample)) }
                 }
-                values[index] = match (method, samples.get(passed)) {
-                    (Resampling::Mean, _) if *count > 0.0 => *sum / *count,
-                    (Resampling::Rms, _) => {
-                        if *count > 0.0 {
-                            (*sum / *count).sqrt()
-                        } else {
-                            held.abs()
-                        }
+                if count > 0.0 {
+                    gathered = (index, sum, count);
+                }
+                resampled.push(match (method, coming.or(samples.peek().copied())) {
+                    (Resampling::Mean, _) if count > 0.0 => sum / count,
+                    (Resampling::Rms, _) if count > 0.0 => (sum / count).sqrt(),
+                    (Resampling::Rms, _) => held.1.abs(),
+                    (Resampling::Linear, Some((until, coming))) if held.0 <= from => {
+                        held.1 + (coming - held.1) * (from - held.0) / (until - held.0)
                     }
-                    (Resampling::Linear, Some(&(until, coming))) if passed > 0 => {
-                        held + (coming - held) * (from - since) / (until - since)
-                    }
-                    _ => held,
-                };
+                    _ => held.1,
+                });
             }
         }
-        values
+        resampled.resize(self.times.len(), f64::NAN);
+        resampled
     }
 }

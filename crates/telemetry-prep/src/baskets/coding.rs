@@ -2,9 +2,8 @@
 
 use itemset_core::{Catalogue, FormatVersion, Item, Transactions, TransactionsBuilder};
 
-use super::MOST_ITEMS;
 use crate::discretise::Bins;
-use crate::error::at_most;
+use crate::memory::Limit;
 use crate::{PrepError, Table};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -70,20 +69,24 @@ impl Coding {
     /// items.
     pub fn apply(&self, table: &Table) -> Result<Transactions, PrepError> {
         let mut catalogue = Catalogue::new();
-        let code = |attribute| self.code(attribute, table, &mut catalogue);
-        let columns = self.attributes.iter().map(code).collect::<Result<Vec<_>, _>>()?;
+        let code = |(attribute, index)| self.code(attribute, table, index, &mut catalogue);
+        let columns = self
+            .attributes
+            .iter()
+            .zip(table.positions(self.columns())?)
+            .map(code)
+            .collect::<Result<Vec<_>, _>>()?;
         let width: usize = columns.iter().map(|column| column.absent.len().max(1)).sum();
         let remedy = "sample the rows, or leave out columns with many levels";
-        at_most(
+        Limit::ITEMS.admit(
             "the items in all baskets",
-            table.rows() as f64 * width as f64,
-            MOST_ITEMS,
+            table.row_count() as f64 * width as f64,
             remedy,
         )?;
 
         let mut builder = TransactionsBuilder::from_catalogue(catalogue);
         let (mut items, mut unknown) = (Vec::new(), Vec::new());
-        for row in 0..table.rows() {
+        for row in 0..table.row_count() {
             items.clear();
             for column in &columns {
                 let Some(level) = (column.level_of)(row) else {
@@ -110,17 +113,18 @@ impl Coding {
         &self,
         attribute: &'a Attribute,
         table: &'a Table,
+        index: usize,
         catalogue: &mut Catalogue,
     ) -> Result<Coded<'a>, PrepError> {
         let (mut labels, fitted);
         let level_of: Box<dyn Fn(usize) -> Option<usize>> = match &attribute.levels {
             Levels::Edges(bins) => {
-                let values = table.numbers(&attribute.column)?;
+                let values = table.numbers_in(&table.columns[index])?;
                 (labels, fitted) = (bins.labels(), bins.edges().len() + 1);
                 Box::new(move |row| bins.index(values[row]))
             }
             Levels::Categories(known) => {
-                let (codes, own) = table.column(&attribute.column)?.categories();
+                let (codes, own) = table.columns[index].categories();
                 let mut all = crate::states::Dictionary::default();
                 fitted = known.iter().map(|label| all.code(label) + 1).max().unwrap_or(0);
                 let recoded: Vec<usize> = own.iter().map(|label| all.code(label)).collect();

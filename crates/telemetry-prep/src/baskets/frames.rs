@@ -15,7 +15,7 @@ use crate::{Channel, Clock, CommandLog, PrepError, Recording, parallel, statisti
 /// let bus = Channel::new("bus", [vec![0.0; 41], vec![28.0; 59]].concat());
 /// let recording = Recording::new(Clock::regular(100, 1.0)?, vec![bus])?;
 /// let log = CommandLog::new([(40.0, "on")])?;
-/// let baskets = FrameBaskets::default().with_hold(1).build(&recording, &log)?;
+/// let baskets = FrameBaskets::default().with_hold(1).apply(&recording, &log)?;
 /// let labels = baskets.row(1).items.iter().map(|&item| baskets.catalogue().label(item));
 /// assert!(baskets.len() == 2 && labels.eq(["channel=bus", "command=on"]));
 /// # Ok::<(), telemetry_prep::PrepError>(())
@@ -57,7 +57,7 @@ impl FrameBaskets {
     ///
     /// # Errors
     /// If there are more baskets than [`Transactions`] can hold.
-    pub fn build(
+    pub fn apply(
         &self,
         recording: &Recording,
         log: &CommandLog,
@@ -65,14 +65,14 @@ impl FrameBaskets {
         let changes = parallel::map(recording.channels(), |channel| {
             (channel.name(), self.changes(channel, recording.clock()))
         });
-        self.build_from_changes(changes, recording.clock(), log)
+        self.apply_to_changes(changes, recording.clock(), log)
     }
 
-    /// Like [`build`](Self::build), with each channel's changed frames found by the caller.
+    /// Like [`apply`](Self::apply), with each channel's changed frames found by the caller.
     ///
     /// # Errors
     /// If there are more baskets than [`Transactions`] can hold.
-    pub fn build_from_changes<'a>(
+    pub fn apply_to_changes<'a>(
         &self,
         changes: impl IntoIterator<Item = (&'a str, impl IntoIterator<Item = usize>)>,
         clock: &Clock,

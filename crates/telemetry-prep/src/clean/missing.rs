@@ -3,18 +3,6 @@
 use crate::error::positive;
 use crate::{ColumnKind, PrepError, Recording, Table, statistics};
 
-/// Paper 1's filling: each NaN takes the previous value, or the next one at the start. Returns
-/// how many were filled, which is 0 if there is no value at all.
-///
-/// ```
-/// let mut volts = [f64::NAN, 1.0, f64::NAN, 3.0];
-/// assert_eq!(telemetry_prep::clean::fill_from_neighbours(&mut volts), 2);
-/// assert_eq!(volts, [1.0, 1.0, 1.0, 3.0]);
-/// ```
-pub fn fill_from_neighbours(values: &mut [f64]) -> usize {
-    Fill::neighbour().apply(values)
-}
-
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Method {
     Neighbour,
@@ -46,7 +34,7 @@ impl Fill {
         Fill { method, most_values: usize::MAX, most_seconds: f64::INFINITY }
     }
 
-    /// Takes the previous value, or the next one at the start.
+    /// Takes the previous value, or the next one at the start, as paper 1 does.
     pub const fn neighbour() -> Self {
         Fill::by(Method::Neighbour)
     }
@@ -61,7 +49,7 @@ impl Fill {
     /// # Errors
     /// If it is not finite.
     pub fn value(value: f64) -> Result<Self, PrepError> {
-        let refused = || PrepError::parameter("the value to fill in", value, "a finite number");
+        let refused = || PrepError::setting("the value to fill in", value, "a finite number");
         value.is_finite().then(|| Fill::by(Method::Value(value))).ok_or_else(refused)
     }
 

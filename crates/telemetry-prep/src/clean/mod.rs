@@ -13,6 +13,6 @@ mod missing;
 mod paper_spikes;
 mod spikes;
 
-pub use missing::{Fill, fill_from_neighbours};
+pub use missing::Fill;
 pub use paper_spikes::PaperSpikes;
 pub use spikes::Spikes;

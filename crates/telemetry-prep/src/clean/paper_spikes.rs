@@ -36,7 +36,7 @@ impl PaperSpikes {
         if (0.0..0.5).contains(&tolerance) {
             Ok(PaperSpikes { tolerance })
         } else {
-            Err(PrepError::parameter("the spike tolerance", tolerance, "at least 0 and below 0.5"))
+            Err(PrepError::setting("the spike tolerance", tolerance, "at least 0 and below 0.5"))
         }
     }
 

@@ -48,7 +48,7 @@ impl Spikes {
     /// # Errors
     /// If it is not from 1 to 16.
     pub fn with_width(self, width: usize) -> Result<Self, PrepError> {
-        let refused = || PrepError::parameter("a spike's width", width, "from 1 to 16");
+        let refused = || PrepError::setting("a spike's width", width, "from 1 to 16");
         (1..=16).contains(&width).then_some(Spikes { width, ..self }).ok_or_else(refused)
     }
 

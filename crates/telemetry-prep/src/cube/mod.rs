@@ -14,7 +14,7 @@ use self::cells::{Cells, SUM, UNKNOWN};
 pub use self::error::CubeError;
 use self::levels::Level;
 use crate::Table;
-use crate::error::at_most;
+use crate::memory::Limit;
 
 /// Where a cell lies along one level.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -45,7 +45,7 @@ pub enum Member<'a> {
 /// assert_eq!(cube.count([("season", "winter"), ("cause", "ice")])?, 2);
 /// assert_eq!(cube.count([("cause", "ice")])?, 3); // the SUM over months
 ///
-/// let baskets = cube.roll_up("season")?.transactions()?;
+/// let baskets = cube.roll_up("season")?.to_transactions()?;
 /// assert_eq!((baskets.len(), baskets.total_weight()), (3, 4));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -84,7 +84,7 @@ impl Cube {
         if levels.is_empty() {
             return Err(CubeError::NoDimensions);
         }
-        Ok(Self { levels, cells: Cells { codes, counts: vec![1; table.rows()] }.merged() })
+        Ok(Self { levels, cells: Cells { codes, counts: vec![1; table.row_count()] }.merged() })
     }
 
     /// The names of the levels: dimension by dimension, each from its finest level up.
@@ -205,7 +205,9 @@ impl Cube {
     ) -> Result<impl ExactSizeIterator<Item = (Vec<Member<'_>>, u64)>, CubeError> {
         let check = |cells: f64| {
             let most = Self::MAX_MEMBERS / self.levels.len().max(1) as u64;
-            at_most("the cells with sums", cells, most, "use fewer dimensions or coarser levels")
+            // A member, a count, a key and an entry in a hash table.
+            let limit = Limit::new(most, 4 * self.levels.len() + 32);
+            limit.admit("the cells with sums", cells, "use fewer dimensions or coarser levels")
         };
         // Each dimension at least doubles a lone cell, which is enough to refuse the hopeless at once.
         check(2f64.powi(self.levels.iter().filter(|level| !level.above).count() as i32))?;
@@ -229,7 +231,7 @@ impl Cube {
     ///
     /// # Errors
     /// If the cube holds more than [`Transactions::MAX_WEIGHT`] rows.
-    pub fn transactions(&self) -> Result<Transactions, CubeError> {
+    pub fn to_transactions(&self) -> Result<Transactions, CubeError> {
         let mut rows = Transactions::builder();
         let mut vocabulary = Vec::new();
         for Level { name, members, .. } in &self.levels {

@@ -109,7 +109,7 @@ proptest! {
         }
         prop_assert_eq!(&cube.cells_with_sums().unwrap().collect::<HashMap<_, _>>(), &expected);
 
-        let baskets = cube.transactions().unwrap();
+        let baskets = cube.to_transactions().unwrap();
         let index = RowIndex::new(&baskets);
         for (cell, &count) in expected.iter().filter(|(cell, _)| !cell.contains(&Member::Unknown)) {
             let at = || names.iter().zip(cell).filter_map(|(&name, member)| match *member {

@@ -28,11 +28,7 @@ impl Bins {
         if edges.iter().all(|edge| edge.is_finite()) && edges.is_sorted_by(|a, b| a < b) {
             Ok(Bins { edges })
         } else {
-            Err(PrepError::parameter(
-                "the list of edges",
-                format!("{edges:?}"),
-                "finite and rising",
-            ))
+            Err(PrepError::setting("the list of edges", format!("{edges:?}"), "finite and rising"))
         }
     }
 

@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use super::{Bins, Discretiser, bin_count, finite};
+use super::{Bins, Discretiser, USUAL_BINS, bin_count, finite};
 use crate::PrepError;
 
 /// Chooses the bins with the least sum of squared distances from each value to its bin's mean.
 ///
 /// The result is the optimum, found by dynamic programming in time `bins × n log n`. It suits a
 /// machine that dwells at a few operating points.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Clusters {
     bins: usize,
 }
@@ -21,6 +21,13 @@ impl Clusters {
     /// If `bins` is not from 1 to 1000.
     pub fn new(bins: usize) -> Result<Self, PrepError> {
         Ok(Clusters { bins: bin_count(bins)? })
+    }
+}
+
+impl Default for Clusters {
+    /// Five bins.
+    fn default() -> Self {
+        Clusters { bins: USUAL_BINS }
     }
 }
 

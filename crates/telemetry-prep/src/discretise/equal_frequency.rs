@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Bins, Discretiser, bin_count};
+use super::{Bins, Discretiser, USUAL_BINS, bin_count};
 use crate::PrepError;
 use crate::statistics::scattered;
 
@@ -18,7 +18,7 @@ use crate::statistics::scattered;
 /// assert_eq!([0.0, 1.0, 2.0, 3.0].map(|value| bins.index(value).unwrap()), [0, 1, 1, 2]);
 /// # Ok::<(), telemetry_prep::PrepError>(())
 /// ```
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct EqualFrequency {
     bins: usize,
 }
@@ -36,7 +36,7 @@ impl EqualFrequency {
 impl Default for EqualFrequency {
     /// Five bins.
     fn default() -> Self {
-        EqualFrequency { bins: 5 }
+        EqualFrequency { bins: USUAL_BINS }
     }
 }
 

@@ -1,13 +1,13 @@
 //! Bins of equal width.
 
 use super::bins::roundest;
-use super::{Bins, Discretiser, bin_count, finite, range};
+use super::{Bins, Discretiser, USUAL_BINS, bin_count, finite, range};
 use crate::PrepError;
 
 /// Divides the range of the values into equal parts, as paper 2 does for slow signals.
 ///
 /// An edge is rounded, by under a thousandth of a bin, as far as moves no value to another bin.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct EqualWidth {
     bins: usize,
 }
@@ -19,6 +19,13 @@ impl EqualWidth {
     /// If `bins` is not from 1 to 1000.
     pub fn new(bins: usize) -> Result<Self, PrepError> {
         Ok(EqualWidth { bins: bin_count(bins)? })
+    }
+}
+
+impl Default for EqualWidth {
+    /// Five bins.
+    fn default() -> Self {
+        EqualWidth { bins: USUAL_BINS }
     }
 }
 

@@ -24,6 +24,8 @@ pub use equal_width::EqualWidth;
 
 use crate::PrepError;
 
+const USUAL_BINS: usize = 5;
+
 /// A way to choose bins for a column. A closure can be one.
 pub trait Discretiser: Send + Sync {
     /// Chooses bins for `values`, leaving out any that are NaN or infinite.
@@ -40,7 +42,7 @@ fn bin_count(bins: usize) -> Result<usize, PrepError> {
     if (1..=1000).contains(&bins) {
         Ok(bins)
     } else {
-        Err(PrepError::parameter("the number of bins", bins, "from 1 to 1000"))
+        Err(PrepError::setting("the number of bins", bins, "from 1 to 1000"))
     }
 }
 

@@ -8,11 +8,11 @@ use itemset_core::{Catalogue, Item, TransactionsBuilder};
 use super::log::History;
 use super::{EventLog, Grouped, Period, Span};
 use crate::PrepError;
-use crate::baskets::MOST_ITEMS;
-use crate::error::{at_most, listed, positive};
+use crate::error::{listed, positive};
+use crate::memory::Limit;
 use crate::time::Grid;
 
-const MOST_BASKETS: u64 = 20_000_000;
+const BASKETS: Limit = Limit::new(20_000_000, size_of::<Span>() + 16);
 const LONGER: &str = "choose a longer period or step";
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -62,7 +62,7 @@ impl Grouping {
     /// If either is not above zero, or the step is longer than the width.
     pub fn windows(width: f64, step: f64) -> Result<Self, PrepError> {
         if positive("the window", width)? < positive("the step", step)? {
-            return Err(PrepError::parameter(
+            return Err(PrepError::setting(
                 "the step",
                 step,
                 "no longer than the window, or events would be lost",
@@ -80,7 +80,7 @@ impl Grouping {
         Grouping::windows(width, step)?;
         let origin = Some(origin)
             .filter(|origin| origin.is_finite())
-            .ok_or_else(|| PrepError::parameter("the origin", origin, "finite"))?;
+            .ok_or_else(|| PrepError::setting("the origin", origin, "finite"))?;
         Ok(Grouping::by(Cut::Windows { width, step, origin: Some(origin) }))
     }
 
@@ -119,6 +119,10 @@ impl Grouping {
         if self.cut == Cut::Cycles && everyone.is_empty() {
             check_maintained(&assets)?;
         }
+        if self.cut == Cut::Cycles {
+            let cycles = everyone.len() as f64 * assets.len() as f64;
+            BASKETS.admit("the cycles", cycles, "name the asset of each maintenance")?;
+        }
         let (first, last) = log.span().unwrap_or((0.0, 0.0));
         let shared = self.shared_stretches(log, first, last, assets.len())?;
 
@@ -126,7 +130,8 @@ impl Grouping {
         let mut catalogue = Catalogue::new();
         let items: Vec<Item> = names.iter().map(|name| catalogue.intern(name)).collect();
         let mut builder = TransactionsBuilder::from_catalogue(catalogue);
-        let (mut spans, mut partial, mut left_out, mut size) = (Vec::new(), 0, log.len(), 0.0);
+        let (mut spans, mut partial, mut left_out) = (Vec::new(), 0, log.len());
+        let (mut size, mut admitted) = (0, 0);
         for (asset, history) in assets {
             let mut events: Vec<(f64, Item)> =
                 history.events.iter().map(|&(time, code)| (time, items[recoded[code]])).collect();
@@ -147,8 +152,11 @@ impl Grouping {
                 {
                     continue;
                 }
-                size += window.counts.len() as f64;
-                at_most("the items in all baskets", size, MOST_ITEMS, LONGER)?;
+                size += window.counts.len();
+                if size > admitted {
+                    admitted = size
+                        + Limit::ITEMS.admit("the items in all baskets", size as f64, LONGER)? / 8;
+                }
                 builder.push(&window.counts.keys().copied().collect::<Vec<_>>(), 1)?;
                 spans.push(Span { asset: asset.clone(), start, end });
                 partial += usize::from(is_partial);
@@ -187,14 +195,13 @@ impl Grouping {
         assets: usize,
     ) -> Result<Vec<(f64, f64)>, PrepError> {
         let offset = log.notation().offset().unwrap_or(0.0);
-        let check =
-            |count: f64| at_most("the baskets", count * assets as f64, MOST_BASKETS, LONGER);
+        let check = |count: f64| BASKETS.admit("the baskets", count * assets as f64, LONGER);
         match self.cut {
             Cut::Calendar(period) if assets > 0 => {
                 let expected = "a date; for plain numbers use windows, or --time-unit serial \
                     for a spreadsheet's dates";
                 let not_a_date = |time| {
-                    PrepError::parameter("an event's time", log.notation().format(time), expected)
+                    PrepError::setting("an event's time", log.notation().format(time), expected)
                 };
                 let is_dated = log.notation().has_dates() || first >= 1e8;
                 let mut starts = period
@@ -205,7 +212,9 @@ impl Grouping {
                 let (mut stretches, mut start) = (Vec::new(), starts.next().unwrap_or(first));
                 while start <= last {
                     let end = starts.next().ok_or_else(|| not_a_date(last))?;
-                    check((last - first) / (end - start))?;
+                    if stretches.is_empty() {
+                        check((last - first) / (end - start))?;
+                    }
                     stretches.push((std::mem::replace(&mut start, end), end));
                 }
                 Ok(stretches)

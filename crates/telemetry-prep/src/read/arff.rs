@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 
 use super::number::{self, DecimalMark};
-use super::records::lines;
+use super::records::{Flaw, lines, push_field};
 use super::{ReadError, Reader, Source, typing};
-use crate::error::at_most;
-use crate::states::Texts;
+use crate::memory::Limit;
+use crate::states::{Dictionary, Texts};
 use crate::table::Origin;
 use crate::{Column, DateOrder, Table};
 
@@ -14,7 +14,7 @@ use crate::{Column, DateOrder, Table};
 enum Kind {
     Numeric,
     /// The declared values; a sparse row leaves out the first.
-    Nominal(Vec<String>),
+    Nominal(Dictionary),
     Text,
     Date(Option<DateOrder>),
 }
@@ -30,7 +30,7 @@ type Token<'a> = Option<Cow<'a, str>>;
 
 /// Takes the next word off `rest`. Commas and white space part words, a brace is a word, and `%`
 /// starts a comment.
-fn next_token<'a>(rest: &mut &'a str) -> Result<Option<Token<'a>>, &'static str> {
+fn next_token<'a>(rest: &mut &'a str) -> Result<Option<Token<'a>>, Flaw> {
     let text = rest.trim_start_matches(|c: char| c.is_whitespace() || c == ',');
     let end = match text.chars().next() {
         None | Some('%') => return Ok(None),
@@ -38,7 +38,7 @@ fn next_token<'a>(rest: &mut &'a str) -> Result<Option<Token<'a>>, &'static str>
         Some(quote @ ('\'' | '"')) => {
             let (mut word, mut chars) = (String::new(), text[1..].chars());
             loop {
-                word.push(match chars.next().ok_or(super::records::OPEN_QUOTE)? {
+                word.push(match chars.next().ok_or(Flaw::OpenQuote)? {
                     c if c == quote => break,
                     '\\' => chars.next().map_or('\\', |c| if "ntr".contains(c) { ' ' } else { c }),
                     c => c,
@@ -55,8 +55,12 @@ fn next_token<'a>(rest: &mut &'a str) -> Result<Option<Token<'a>>, &'static str>
     Ok(Some(Some(&text[..end]).filter(|word| *word != "?").map(Cow::from)))
 }
 
-fn tokens(mut line: &str) -> Result<Vec<Token<'_>>, &'static str> {
-    std::iter::from_fn(|| next_token(&mut line).transpose()).collect()
+fn tokens(mut line: &str) -> Result<Vec<Token<'_>>, Flaw> {
+    let mut words = Vec::new();
+    while let Some(word) = next_token(&mut line)? {
+        push_field(&mut words, word)?;
+    }
+    Ok(words)
 }
 
 impl Attribute {
@@ -69,7 +73,9 @@ impl Attribute {
             ("numeric" | "real" | "integer", _) => Kind::Numeric,
             ("string", _) => Kind::Text,
             ("{", [values @ .., "}"]) => {
-                Kind::Nominal(values.iter().map(|&value| value.into()).collect())
+                let mut declared = Dictionary::default();
+                values.iter().for_each(|value| _ = declared.code(value));
+                Kind::Nominal(declared)
             }
             ("date", format) => {
                 Kind::Date(format.first().and_then(|format| match format.chars().next()? {
@@ -99,7 +105,7 @@ impl Attribute {
                     .codes
                     .push(value.ok_or_else(|| misfit(cell, "a number, as it must be"))?);
             }
-            (Kind::Nominal(values), Some(cell)) if !values.iter().any(|value| value == cell) => {
+            (Kind::Nominal(values), Some(cell)) if !values.contains(cell) => {
                 return Err(misfit(cell, "among the values declared"));
             }
             _ => self.cells.push(cell),
@@ -111,7 +117,7 @@ impl Attribute {
     fn zero(&self) -> Token<'static> {
         match &self.kind {
             Kind::Numeric => Some("0".into()),
-            Kind::Nominal(values) => values.first().cloned().map(Cow::from),
+            Kind::Nominal(values) => values.labels().first().cloned().map(Cow::from),
             Kind::Text | Kind::Date(_) => None,
         }
     }
@@ -148,12 +154,12 @@ pub(super) fn read(
     reader: &Reader,
     notes: &mut Vec<String>,
 ) -> Result<Table, ReadError> {
-    let (file, text) = (source.name(), source.text(reader.encoding)?.read_all(notes)?);
+    let (file, text) = (source.name(), reader.text_of(source, notes)?);
     let (mut attributes, mut origin) = (Vec::new(), Origin::named(file));
     let (mut in_data, mut rows, mut any_weights) = (false, 0, false);
     for (line, content) in lines(&text) {
         let failed = |problem: String| ReadError::line(file, line, problem);
-        let words = tokens(content).map_err(|problem| failed(problem.into()))?;
+        let words = tokens(content).map_err(|problem| failed(problem.to_string()))?;
         let Some(first) = words.first() else { continue };
         if in_data {
             let (cells, weighted) = row(words, &attributes).map_err(failed)?;
@@ -175,18 +181,21 @@ pub(super) fn read(
             }
             origin.push(rows, line);
             (rows, any_weights) = (rows + 1, any_weights || weighted);
-            at_most(
-                "the table's cells",
-                rows as f64 * cells.len() as f64,
-                crate::align::MOST_CELLS,
-                "export fewer rows or attributes",
-            )?;
             continue;
         }
         match first.as_deref().unwrap_or("").to_lowercase().as_str() {
             "@relation" => {}
             "@attribute" => attributes.push(Attribute::declared(&words[1..]).map_err(failed)?),
-            "@data" => in_data = true,
+            "@data" => {
+                // A sparse row is a few bytes, however many attributes there are.
+                let is_row = |line: &&str| !line.is_empty() && !line.starts_with('%');
+                let rows = lines(&text).skip(line).map(|line| line.1.trim_start()).filter(is_row);
+                let cells = rows.count() as f64 * attributes.len() as f64;
+                Limit::VALUES
+                    .admit("the table's cells", cells, "export fewer rows or attributes")
+                    .map_err(|error| ReadError::file(file, error))?;
+                in_data = true;
+            }
             _ => return Err(failed("expected @relation, @attribute or @data".into())),
         }
     }

@@ -38,6 +38,17 @@ impl ReadError {
         ReadError::File { file: file.into(), problem: problem.to_string() }
     }
 
+    /// Runs another crate's decoder, which may panic on a damaged file.
+    #[cfg(any(feature = "parquet", feature = "xlsx"))]
+    pub(crate) fn guard<T, E: ToString>(
+        file: &str,
+        decode: impl FnOnce() -> Result<T, E>,
+    ) -> Result<T, Self> {
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(decode))
+            .map_err(|_| ReadError::file(file, "it is damaged; write it again"))?
+            .map_err(|error| ReadError::file(file, error))
+    }
+
     pub(crate) fn line(file: &str, line: usize, problem: impl ToString) -> Self {
         ReadError::Line { file: file.into(), line, problem: problem.to_string() }
     }

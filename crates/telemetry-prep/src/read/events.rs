@@ -9,7 +9,7 @@ use crate::table::{Content, names};
 use crate::{Column, ColumnKind, PrepError, Table};
 
 /// Which columns of a log say what. By default they are found by their names.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct EventColumns {
     asset: Vec<String>,
     event: Vec<String>,
@@ -112,7 +112,7 @@ impl Reader {
             let (assets, times) =
                 (rows.assets_of(&faults, &log)?, &faults.columns[rows.time].values);
             let log = log.with_events(
-                (0..faults.rows())
+                (0..faults.row_count())
                     .map(|row| (times[row] + shift, label(&assets, row), label(&names, row))),
             )?;
             Ok(rows.add_maintenance(&rows.table.filter(|row| is_maintenance[row]), log, shift)?)
@@ -212,7 +212,7 @@ impl Rows {
         fate: &str,
         notes: &mut Vec<String>,
     ) -> Result<Vec<bool>, ReadError> {
-        let mut marked = vec![false; self.table.rows()];
+        let mut marked = vec![false; self.table.row_count()];
         for (name, wanted) in values {
             let (codes, labels) = self.table.column(name)?.categories();
             let hits: Vec<bool> = labels.iter().map(|label| matches(label, wanted)).collect();
@@ -275,6 +275,8 @@ impl Rows {
         shift: f64,
     ) -> Result<EventLog, PrepError> {
         let (assets, times) = (self.assets_of(table, &log)?, &table.columns[self.time].values);
-        log.with_maintenance((0..table.rows()).map(|row| (times[row] + shift, label(&assets, row))))
+        log.with_maintenance(
+            (0..table.row_count()).map(|row| (times[row] + shift, label(&assets, row))),
+        )
     }
 }

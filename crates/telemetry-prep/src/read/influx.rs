@@ -1,7 +1,7 @@
 //! InfluxDB's annotated CSV: one table after another, each with its own header.
 
 use super::long::Long;
-use super::records::{OPEN_QUOTE, Record, records};
+use super::records::{Record, records};
 use super::{ReadError, Reader, Source, delimited};
 use crate::states::{Dictionary, Texts};
 use crate::table::Origin;
@@ -36,8 +36,8 @@ impl Section {
             .map(|cell| if cell.starts_with('_') { cell.to_lowercase() } else { cell.to_string() })
             .collect();
         let position = |name: &str| names.iter().position(|own| own.eq_ignore_ascii_case(name));
-        let time = position("_time")?;
-        let is_value = |&index: &usize| match (position("_value"), grouped) {
+        let (time, value) = (position("_time")?, position("_value"));
+        let is_value = |&index: &usize| match (value, grouped) {
             (Some(value), _) => index == value,
             (None, Some(grouped)) => !grouped.cell(index).eq_ignore_ascii_case("true"),
             (None, None) => names[index] != "_measurement",
@@ -54,14 +54,14 @@ pub(super) fn read(
     reader: &Reader,
     notes: &mut Vec<String>,
 ) -> Result<Table, ReadError> {
-    let (file, text) = (source.name(), source.text(reader.encoding)?.read_all(notes)?);
+    let (file, text) = (source.name(), reader.text_of(source, notes)?);
     let delimiter = reader.delimiter.unwrap_or_else(|| delimited::dialect::delimiter(&text));
     let (mut section, mut grouped, mut has_begun) = (None::<Section>, None, false);
     let mut keys = Dictionary::default();
     let (mut key_of_row, mut times, mut values) = (Vec::new(), Texts::default(), Texts::default());
     let mut origin = Origin::named(file);
     for record in records(&text, delimiter) {
-        let record = record.map_err(|line| ReadError::line(file, line, OPEN_QUOTE))?;
+        let record = record.map_err(|(line, flaw)| ReadError::line(file, line, flaw))?;
         if record.width() == 0 || record.cell(0).starts_with("```") {
             continue;
         } else if record.cell(0).starts_with('#') {

@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 use super::{ReadError, Source};
 
 /// The content of a file, to which it dereferences, with notes on how it was understood.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Loaded<T> {
     content: T,
     notes: Vec<String>,

@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 
 use super::long::on_one_clock;
 use super::number::{self, DecimalMark};
-use super::records::{lines, trim};
+use super::records::{lines, push_field, trim};
 use super::{ReadError, Reader, Source};
 use crate::align::Series;
 use crate::states::Texts;
@@ -38,6 +38,8 @@ struct Place {
 #[derive(Default)]
 struct Measurement {
     channels: Vec<Samples>,
+    /// The channel of each name, and how often a segment has had that name before.
+    by_name: HashMap<(String, usize), usize>,
     comment_times: Vec<f64>,
     comments: Texts,
     /// When the first segment began, on the wall clock.
@@ -57,7 +59,7 @@ pub(super) fn read(
     reader: &Reader,
     notes: &mut Vec<String>,
 ) -> Result<Table, ReadError> {
-    let (file, text) = (source.name(), source.text(reader.encoding)?.read_all(notes)?);
+    let (file, text) = (source.name(), reader.text_of(source, notes)?);
     let declared =
         lines(&text).find_map(|(_, line)| line.strip_prefix("Separator")?.chars().next());
     let separator = declared.unwrap_or('\t');
@@ -65,7 +67,9 @@ pub(super) fn read(
     let (mut in_header, mut in_special, mut cells) = (true, false, Vec::new());
     for (line, content) in lines(&text) {
         cells.clear();
-        cells.extend(content.split(separator).map(trim));
+        let split =
+            content.split(separator).try_for_each(|cell| push_field(&mut cells, trim(cell)));
+        split.map_err(|flaw| ReadError::line(file, line, flaw))?;
         match cells[0] {
             "***Start_Special***" | "***End_Special***" => in_special = cells[0].contains("Start"),
             _ if in_special || cells.iter().all(|cell| cell.is_empty()) => {}
@@ -99,7 +103,7 @@ pub(super) fn read(
         series
             .push(Series { times: comment_times, columns: vec![comments.into_column("Comment")] });
     }
-    Ok(on_one_clock(series, "X_Value", TimeNotation::SECONDS.starting_at(start), file)?)
+    Ok(on_one_clock(series, "X_Value", TimeNotation::SECONDS.with_start(start), file)?)
 }
 
 impl Measurement {
@@ -107,7 +111,7 @@ impl Measurement {
         let used = names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
         self.comment_column = if names[used - 1] == "Comment" { used - 1 } else { used };
         (self.places, self.rows) = (Vec::new(), 0);
-        let mut time_column = 0;
+        let (mut time_column, mut repeats) = (0, HashMap::new());
         for (column, &name) in names[..self.comment_column].iter().enumerate() {
             if name == "X_Value" {
                 time_column = column;
@@ -115,18 +119,12 @@ impl Measurement {
             }
             let setting =
                 |key: &str| settings.get(key)?.get(column).copied().filter(|cell| !cell.is_empty());
-            let is_free = |channel: &usize| {
-                self.channels[*channel].name == name
-                    && self.places.iter().all(|place| place.channel != *channel)
-            };
-            let channel = (self.places.len()..self.channels.len())
-                .chain(0..self.channels.len())
-                .find(is_free)
-                .unwrap_or_else(|| {
-                    let unit = setting("Y_Unit_Label").map(String::from);
-                    self.channels.push(Samples { name: name.into(), unit, ..Samples::default() });
-                    self.channels.len() - 1
-                });
+            let repeat = *repeats.entry(name).and_modify(|repeat| *repeat += 1).or_insert(0);
+            let channel = *self.by_name.entry((name.into(), repeat)).or_insert_with(|| {
+                let unit = setting("Y_Unit_Label").map(String::from);
+                self.channels.push(Samples { name: name.into(), unit, ..Samples::default() });
+                self.channels.len() - 1
+            });
             let seconds = |key| Stamp::parse(setting(key)?)?.seconds(None);
             // A value that is not a waveform is stamped with LabVIEW's zero, in 1903 or 1904.
             let began = seconds("Date")
@@ -154,7 +152,8 @@ impl Measurement {
     fn push_row<'a>(&mut self, cells: &[&'a str], reader: &Reader) -> Result<(), &'a str> {
         let cell = |column: usize| cells.get(column).copied().unwrap_or("");
         let mut row_time = None;
-        for place in self.places.iter_mut().filter(|place| !cell(place.column).is_empty()) {
+        let reached = self.places.iter_mut().take_while(|place| place.column < cells.len());
+        for place in reached.filter(|place| !cell(place.column).is_empty()) {
             let (x, y) = (cell(place.time_column), cell(place.column));
             let time = if x.is_empty() {
                 place.grid.time(self.rows as f64)

@@ -35,8 +35,10 @@ mod records;
 mod scan;
 mod source;
 mod spelling;
+mod table;
 #[cfg(feature = "tdms")]
 mod tdms;
+mod text;
 mod time_column;
 mod typing;
 mod wincc;

@@ -1,12 +1,10 @@
 //! Numbers, however they are spelled.
 
-use std::str::FromStr;
-
 use super::scan::scan;
-use crate::PrepError;
+use crate::named::named;
 
 /// What separates a number's whole part from its fraction.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum DecimalMark {
     /// `1,234.5`
     Point,
@@ -30,16 +28,10 @@ impl DecimalMark {
     }
 }
 
-impl FromStr for DecimalMark {
-    type Err = PrepError;
-
-    fn from_str(text: &str) -> Result<Self, PrepError> {
-        match text {
-            "point" | "." => Ok(DecimalMark::Point),
-            "comma" | "," => Ok(DecimalMark::Comma),
-            _ => Err(PrepError::parameter("the decimal mark", text, "point or comma")),
-        }
-    }
+named! {
+    DecimalMark, "the decimal mark", "point or comma",
+    Point = "point" | ".",
+    Comma = "comma" | ",",
 }
 
 /// Reads a whole cell as a plain, finite number.

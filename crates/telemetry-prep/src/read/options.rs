@@ -1,16 +1,16 @@
 //! The reader's options.
 
-use std::str::FromStr;
-
 use encoding_rs::Encoding;
 
-use super::DecimalMark;
+use super::text::TextStream;
 use super::typing::Conventions;
+use super::{DecimalMark, ReadError, Source};
+use crate::named::named;
 use crate::table::names;
 use crate::{Clock, DateOrder, PrepError, TimeUnit};
 
 /// How the rows of a file are arranged, where the reader should not decide.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Layout {
     /// `wide`: a recording with a column for each channel.
@@ -27,32 +27,20 @@ pub enum Layout {
     Fimi,
 }
 
-impl FromStr for Layout {
-    type Err = PrepError;
-
-    fn from_str(text: &str) -> Result<Self, PrepError> {
-        Ok(match text {
-            "wide" => Layout::Wide,
-            "long" => Layout::Long,
-            "lists" => Layout::Lists,
-            "pairs" => Layout::Pairs,
-            "one-hot" => Layout::OneHot,
-            "fimi" => Layout::Fimi,
-            _ => {
-                return Err(PrepError::parameter(
-                    "the layout",
-                    text,
-                    "wide, long, lists, pairs, one-hot or fimi",
-                ));
-            }
-        })
-    }
+named! {
+    Layout, "the layout", "wide, long, lists, pairs, one-hot or fimi",
+    Wide = "wide",
+    Long = "long",
+    Lists = "lists",
+    Pairs = "pairs",
+    OneHot = "one-hot",
+    Fimi = "fimi",
 }
 
 /// Reads tables, recordings, logs and baskets. The default works everything out from the file;
-/// each option overrides one finding. Column names are matched as [`Table::find`] does.
+/// each option overrides one finding. Column names are matched as [`Table::find_column`] does.
 ///
-/// [`Table::find`]: crate::Table::find
+/// [`Table::find_column`]: crate::Table::find
 #[derive(Debug, Clone, Default)]
 pub struct Reader {
     pub(super) encoding: Option<&'static Encoding>,
@@ -88,7 +76,7 @@ impl Reader {
         let expected = "a label such as utf-8, utf-16le, gbk or windows-1252";
         let encoding = Encoding::for_label_no_replacement(label.as_bytes());
         let encoding =
-            encoding.ok_or_else(|| PrepError::parameter("the encoding", label, expected))?;
+            encoding.ok_or_else(|| PrepError::setting("the encoding", label, expected))?;
         Ok(Reader { encoding: Some(encoding), ..self })
     }
 
@@ -102,7 +90,7 @@ impl Reader {
         {
             Ok(Reader { delimiter: Some(delimiter as u8), ..self })
         } else {
-            Err(PrepError::parameter(
+            Err(PrepError::setting(
                 "the delimiter",
                 delimiter,
                 "a tab, a space or a mark such as , ; or |",
@@ -139,13 +127,13 @@ impl Reader {
     /// Keeps these columns, if the file has them, as text exactly as written. `007` then differs
     /// from `7`, and `NA` is not missing.
     #[must_use]
-    pub fn with_text<S: Into<String>>(self, columns: impl IntoIterator<Item = S>) -> Self {
+    pub fn with_text_columns<S: Into<String>>(self, columns: impl IntoIterator<Item = S>) -> Self {
         Reader { text_columns: extended(self.text_columns, columns), ..self }
     }
 
     /// Adds cell contents that mean a missing value, such as `-9999` or `Bad`.
     #[must_use]
-    pub fn with_missing_text<S: Into<String>>(self, texts: impl IntoIterator<Item = S>) -> Self {
+    pub fn with_missing_texts<S: Into<String>>(self, texts: impl IntoIterator<Item = S>) -> Self {
         Reader { missing_texts: extended(self.missing_texts, texts), ..self }
     }
 
@@ -169,13 +157,13 @@ impl Reader {
 
     /// Chooses the columns that name the channel in each row of a long recording.
     #[must_use]
-    pub fn with_tag_column<S: Into<String>>(self, columns: impl IntoIterator<Item = S>) -> Self {
+    pub fn with_tag_columns<S: Into<String>>(self, columns: impl IntoIterator<Item = S>) -> Self {
         Reader { tag_columns: extended(self.tag_columns, columns), ..self }
     }
 
     /// Chooses the columns of values in a long recording.
     #[must_use]
-    pub fn with_value_column<S: Into<String>>(self, columns: impl IntoIterator<Item = S>) -> Self {
+    pub fn with_value_columns<S: Into<String>>(self, columns: impl IntoIterator<Item = S>) -> Self {
         Reader { value_columns: extended(self.value_columns, columns), ..self }
     }
 
@@ -186,6 +174,15 @@ impl Reader {
     pub fn with_longest_interval(self, seconds: f64) -> Result<Self, PrepError> {
         Clock::new(Vec::new())?.with_longest_interval(seconds)?;
         Ok(Reader { longest_interval: Some(seconds), ..self })
+    }
+
+    /// The whole text of a source.
+    pub(super) fn text_of(
+        &self,
+        source: &Source,
+        notes: &mut Vec<String>,
+    ) -> Result<String, ReadError> {
+        TextStream::new(source, self.encoding)?.read_all(notes)
     }
 
     pub(super) fn keeps_as_text(&self, column: &str) -> bool {

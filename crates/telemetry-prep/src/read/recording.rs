@@ -37,6 +37,7 @@ impl Reader {
             (table, time) = (self.widen(&table, &long, notes)?, Some(0));
         }
 
+        self.unify_categories(&mut table, notes);
         Ok((table, time))
     }
 
@@ -53,7 +54,7 @@ impl Reader {
         Loaded::from_source(source, |source, notes| {
             let (mut table, mut time) = self.read_wide(source, notes)?;
             table.columns.iter().try_for_each(Column::check)?;
-            if table.rows() == 0 {
+            if table.row_count() == 0 {
                 return Err(ReadError::file(
                     source.name(),
                     "there are no rows of data below the header",
@@ -74,7 +75,7 @@ impl Reader {
                         --time-column sets one"
                             .into(),
                     );
-                    Clock::regular(table.rows(), 1.0)?
+                    Clock::regular(table.row_count(), 1.0)?
                 }
             };
             if let Some(longest) = self.longest_interval {
@@ -134,7 +135,7 @@ fn check_one_source(table: &Table, time: usize, restarts: &[usize]) -> Result<()
     {
         let source = &table.columns[source];
         let changes = |row: usize| source.values[row].to_bits() != source.values[row - 1].to_bits();
-        let all_changes = (1..table.rows()).filter(|&row| changes(row)).count();
+        let all_changes = (1..table.row_count()).filter(|&row| changes(row)).count();
         if restarts.iter().all(|&row| changes(row)) && 2 * restarts.len() >= all_changes {
             let problem = "has the same times as the rows above, and one clock would mix them; \
                 split the file, or give each its own channels with --tag-column";

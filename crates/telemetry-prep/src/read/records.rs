@@ -5,6 +5,23 @@ use std::borrow::Cow;
 /// As a delimiter, a space stands for any run of spaces and tabs.
 pub(crate) const BLANKS: u8 = b' ';
 
+/// The most fields in a record.
+const MOST_FIELDS: usize = 1_000_000;
+
+/// Why a record cannot be split.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Flaw {
+    #[error("a quote opens here and is never closed; close or remove it")]
+    OpenQuote,
+    #[error("it has more than the limit of {MOST_FIELDS} fields; put one row on each line")]
+    TooWide,
+}
+
+/// Adds a field to a record that has room for it.
+pub(crate) fn push_field<T>(fields: &mut Vec<T>, field: T) -> Result<(), Flaw> {
+    (fields.len() < MOST_FIELDS).then(|| fields.push(field)).ok_or(Flaw::TooWide)
+}
+
 pub(crate) fn trim(text: &str) -> &str {
     text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\0' | '\u{feff}' | '\u{1a}'))
 }
@@ -65,22 +82,21 @@ pub(crate) fn field(text: &str, start: usize, delimiter: u8) -> Option<(Cow<'_, 
 }
 
 /// Puts the fields of the record at `start` in `fields`, and returns where the next one starts.
-/// `None` if a quote is still open at the end of the text.
 pub(crate) fn record<'a>(
     text: &'a str,
     mut start: usize,
     delimiter: u8,
     fields: &mut Vec<Cow<'a, str>>,
-) -> Option<usize> {
+) -> Result<usize, Flaw> {
     fields.clear();
     loop {
-        let (value, end) = field(text, start, delimiter)?;
+        let (value, end) = field(text, start, delimiter).ok_or(Flaw::OpenQuote)?;
         let last = text.as_bytes().get(end).is_none_or(|&byte| is_line_end(byte));
         if !(delimiter == BLANKS && last && text[start..end].trim().is_empty()) {
-            fields.push(value);
+            push_field(fields, value)?;
         }
         if last {
-            return Some(after_line_end(text.as_bytes(), end));
+            return Ok(after_line_end(text.as_bytes(), end));
         }
         start = end + 1;
     }
@@ -114,21 +130,24 @@ impl Record<'_> {
     }
 }
 
-/// The records of a text. A quote that is never closed gives its line as an error, and ends them.
+/// The records of a text. One with a flaw gives its line as an error, and ends them.
 pub(crate) fn records(
     text: &str,
     delimiter: u8,
-) -> impl Iterator<Item = Result<Record<'_>, usize>> {
+) -> impl Iterator<Item = Result<Record<'_>, (usize, Flaw)>> {
     let (mut at, mut next_line) = (0, 1);
     std::iter::from_fn(move || {
         let (start, line, mut cells) = (at, next_line, Vec::new());
         (start < text.len()).then(|| {
             at = text.len();
-            at = record(text, start, delimiter, &mut cells).ok_or(line)?;
+            at = record(text, start, delimiter, &mut cells).map_err(|flaw| (line, flaw))?;
             next_line += count_lines(&text.as_bytes()[start..at]);
             Ok(Record { cells, start, line })
         })
     })
 }
 
-pub(crate) const OPEN_QUOTE: &str = "a quote opens here and is never closed; close or remove it";
+/// Why a text has no record to read.
+pub(crate) fn first_flaw(text: &str, delimiter: u8) -> Option<(usize, Flaw)> {
+    records(text, delimiter).find_map(Result::err)
+}

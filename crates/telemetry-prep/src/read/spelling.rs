@@ -1,5 +1,7 @@
 //! Names that people have typed in more than one way.
 
+use std::borrow::Cow;
+
 use hashbrown::HashMap;
 use unicode_normalization::UnicodeNormalization;
 
@@ -9,7 +11,7 @@ use crate::error::listed;
 /// What is left of a name without its letter case, width, form of accents, extra spaces and final
 /// full stop. Short codes such as `a` and `A` keep their case, and `12.0` is `12`.
 pub(super) fn key(name: &str) -> String {
-    let narrow: String = name.nfkc().collect();
+    let narrow: Cow<'_, str> = if name.is_ascii() { name.into() } else { name.nfkc().collect() };
     let whole = narrow.strip_suffix(".0").filter(|whole| whole.parse::<i64>().is_ok());
     let words: Vec<&str> =
         whole.unwrap_or(&narrow).trim_end_matches(['.', '。']).split_whitespace().collect();
@@ -34,7 +36,7 @@ pub(super) fn unify(column: &mut Column, notes: &mut Vec<String>) {
         notes.push(format!("read {changes}; --text {:?} keeps spellings apart", column.name));
         let texts =
             column.values.iter().map(|code| (!code.is_nan()).then(|| spellings[*code as usize]));
-        *column = Column::from_texts(&column.name, texts);
+        *column = Column { unit: column.unit.clone(), ..Column::from_texts(&column.name, texts) };
     }
 }
 

@@ -2,7 +2,7 @@
 //! and confirmed on all of them.
 
 use super::regression::{Fit, MOST_TERMS, fit};
-use super::{Reason, Selector};
+use super::{Cause, Selector};
 use crate::statistics::scattered;
 use crate::{Column, ColumnKind, parallel};
 
@@ -97,13 +97,13 @@ impl Search<'_> {
         &self,
         target: usize,
         product: bool,
-        reasons: &[Option<Reason>],
+        causes: &[Option<Cause>],
         needed: f64,
     ) -> Option<(Formula, Fit)> {
         let kept = self.related[target]
             .iter()
             .map(|other| other.0)
-            .filter(|&other| reasons[other].is_none());
+            .filter(|&other| causes[other].is_none());
         let mut candidates: Vec<usize> = kept.take(CANDIDATES).collect();
         candidates.sort_unstable();
         let pairs = || {
@@ -133,10 +133,10 @@ impl Search<'_> {
     }
 }
 
-/// Gives a reason to each column of numbers that duplicates another or is computed from others.
-pub(super) fn find(columns: &[Column], selector: &Selector, reasons: &mut [Option<Reason>]) {
+/// Gives a cause to each column of numbers that duplicates another or is computed from others.
+pub(super) fn find(columns: &[Column], selector: &Selector, causes: &mut [Option<Cause>]) {
     let open: Vec<usize> = (0..columns.len())
-        .filter(|&index| columns[index].kind() == ColumnKind::Number && reasons[index].is_none())
+        .filter(|&index| columns[index].kind() == ColumnKind::Number && causes[index].is_none())
         .collect();
     let whole: Vec<&[f64]> = columns.iter().map(Column::values).collect();
     let sample_of =
@@ -163,13 +163,13 @@ pub(super) fn find(columns: &[Column], selector: &Selector, reasons: &mut [Optio
     // fills.
     for &target in open.iter().rev() {
         let mut others =
-            search.related[target].iter().filter(|(other, _)| reasons[*other].is_none());
+            search.related[target].iter().filter(|(other, _)| causes[*other].is_none());
         let duplicate = others.find_map(|&(other, sampled)| {
             let best = (Formula::Sum(vec![other]), sampled);
             Some((other, search.confirm(target, &best, selector.duplicate)?.1))
         });
         if let Some((other, fit)) = duplicate {
-            reasons[target] = Some(Reason::Duplicate {
+            causes[target] = Some(Cause::Duplicate {
                 of: columns[other].name.clone(),
                 explained: fit.explained,
             });
@@ -180,15 +180,15 @@ pub(super) fn find(columns: &[Column], selector: &Selector, reasons: &mut [Optio
     // Any column of a sum follows from the others, so totals, with positive weights, go first.
     for (product, totals_only) in [(true, false), (false, true), (false, false)] {
         let found = parallel::map(open.iter().rev(), |&target| {
-            (reasons[target].is_none() && !is_input[target]).then(|| {
-                Some((target, search.formula(target, product, reasons, selector.computed)?))
+            (causes[target].is_none() && !is_input[target]).then(|| {
+                Some((target, search.formula(target, product, causes, selector.computed)?))
             })?
         });
         for (target, (formula, fit)) in found.into_iter().flatten() {
             let inputs = formula.inputs();
             let is_total = fit.weights.iter().all(|&weight| weight >= 0.0);
             if is_input[target]
-                || inputs.iter().any(|&input| reasons[input].is_some())
+                || inputs.iter().any(|&input| causes[input].is_some())
                 || (totals_only && !is_total)
             {
                 continue;
@@ -197,7 +197,7 @@ pub(super) fn find(columns: &[Column], selector: &Selector, reasons: &mut [Optio
             let mut from: Vec<String> =
                 inputs.iter().map(|&input| columns[input].name.clone()).collect();
             from.dedup();
-            reasons[target] = Some(Reason::Computed {
+            causes[target] = Some(Cause::Computed {
                 from,
                 formula: formula.describe(&fit, columns),
                 explained: fit.explained,

@@ -27,7 +27,7 @@ use crate::{Column, ColumnKind, PrepError, Table};
 /// Why a column adds nothing.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
-pub enum Reason {
+pub enum Cause {
     /// It has no values.
     Empty,
     /// It has one value throughout.
@@ -56,7 +56,7 @@ pub enum Reason {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Redundancy {
     column: String,
-    reason: Reason,
+    cause: Cause,
 }
 
 impl Redundancy {
@@ -66,22 +66,22 @@ impl Redundancy {
     }
 
     /// Why it adds nothing.
-    pub fn reason(&self) -> &Reason {
-        &self.reason
+    pub fn cause(&self) -> &Cause {
+        &self.cause
     }
 }
 
 impl fmt::Display for Redundancy {
     fn fmt(&self, to: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(to, "{} ", self.column)?;
-        match &self.reason {
-            Reason::Empty => write!(to, "has no values"),
-            Reason::Constant => write!(to, "is constant"),
-            Reason::Identifier => write!(to, "only identifies the row"),
-            Reason::Duplicate { of, explained } => {
+        match &self.cause {
+            Cause::Empty => write!(to, "has no values"),
+            Cause::Constant => write!(to, "is constant"),
+            Cause::Identifier => write!(to, "only identifies the row"),
+            Cause::Duplicate { of, explained } => {
                 write!(to, "duplicates {of} (R² {explained:.4})")
             }
-            Reason::Computed { formula, explained, .. } => {
+            Cause::Computed { formula, explained, .. } => {
                 write!(to, "is computed as {formula} (R² {explained:.4})")
             }
         }
@@ -106,9 +106,9 @@ impl Default for Selector {
 }
 
 fn share(given: f64) -> Result<f64, PrepError> {
-    (given > 0.0 && given <= 1.0).then_some(given - 1e-12).ok_or_else(|| {
-        PrepError::parameter("the share of variance", given, "above 0 and at most 1")
-    })
+    (given > 0.0 && given <= 1.0)
+        .then_some(given - 1e-12)
+        .ok_or_else(|| PrepError::setting("the share of variance", given, "above 0 and at most 1"))
 }
 
 impl Selector {
@@ -131,15 +131,15 @@ impl Selector {
     /// The columns that add nothing, in the table's order.
     pub fn review(&self, table: &Table) -> Vec<Redundancy> {
         let columns = table.columns();
-        let mut reasons: Vec<Option<Reason>> = crate::parallel::map(columns, by_itself);
-        if table.rows() >= FEWEST_ROWS {
-            find_relabelled(columns, &mut reasons);
-            formula::find(columns, self, &mut reasons);
+        let mut causes: Vec<Option<Cause>> = crate::parallel::map(columns, by_itself);
+        if table.row_count() >= FEWEST_ROWS {
+            find_relabelled(columns, &mut causes);
+            formula::find(columns, self, &mut causes);
         }
-        let found = columns.iter().zip(reasons);
+        let found = columns.iter().zip(causes);
         found
-            .filter_map(|(column, reason)| {
-                Some(Redundancy { column: column.name.clone(), reason: reason? })
+            .filter_map(|(column, cause)| {
+                Some(Redundancy { column: column.name.clone(), cause: cause? })
             })
             .collect()
     }
@@ -154,32 +154,32 @@ impl Selector {
     }
 }
 
-fn by_itself(column: &Column) -> Option<Reason> {
+fn by_itself(column: &Column) -> Option<Cause> {
     let (values, rows) = (&column.values, column.values.len());
     let counts_rows =
         || values[0].fract() == 0.0 && values.windows(2).all(|pair| pair[1] == pair[0] + 1.0);
     match column.present().next() {
         _ if column.kind() == ColumnKind::Time => None,
-        None => Some(Reason::Empty),
-        Some(first) if column.present().all(|value| value == first) => Some(Reason::Constant),
+        None => Some(Cause::Empty),
+        Some(first) if column.present().all(|value| value == first) => Some(Cause::Constant),
         _ => (rows >= FEWEST_ROWS
             && column.labels().map_or_else(counts_rows, |labels| labels.len() == rows))
-        .then_some(Reason::Identifier),
+        .then_some(Cause::Identifier),
     }
 }
 
 /// Finds columns that group the rows exactly as an earlier one does, where either is text.
-fn find_relabelled(columns: &[Column], reasons: &mut [Option<Reason>]) {
+fn find_relabelled(columns: &[Column], causes: &mut [Option<Cause>]) {
     let most = columns
         .iter()
         .filter_map(|column| Some(column.labels()?.len()))
         .filter(|&labels| 2 * labels <= columns[0].values.len())
         .max();
     let mut first_with = hashbrown::HashMap::new();
-    for (column, reason) in columns
+    for (column, cause) in columns
         .iter()
-        .zip(reasons)
-        .filter(|(column, reason)| reason.is_none() && column.kind() != ColumnKind::Time)
+        .zip(causes)
+        .filter(|(column, cause)| cause.is_none() && column.kind() != ColumnKind::Time)
     {
         let mut codes = hashbrown::HashMap::new();
         let code = |value: &f64| {
@@ -196,7 +196,7 @@ fn find_relabelled(columns: &[Column], reasons: &mut [Option<Reason>]) {
         };
         let first: &Column = first_with.entry(groups).or_insert(column);
         if first.name != column.name && (first.labels().is_some() || column.labels().is_some()) {
-            *reason = Some(Reason::Duplicate { of: first.name.clone(), explained: 1.0 });
+            *cause = Some(Cause::Duplicate { of: first.name.clone(), explained: 1.0 });
         }
     }
 }

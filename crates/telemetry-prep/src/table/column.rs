@@ -6,7 +6,7 @@ use crate::time::plain;
 use crate::{PrepError, TimeNotation, states};
 
 /// What a [`Column`] holds.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum ColumnKind {
     /// Numbers.
     Number,

@@ -32,6 +32,13 @@ pub struct Table {
     pub(crate) origin: Origin,
 }
 
+/// Tables are equal if their columns are, wherever they were read from.
+impl PartialEq for Table {
+    fn eq(&self, other: &Table) -> bool {
+        self.columns == other.columns
+    }
+}
+
 impl Table {
     /// A table of these columns.
     ///
@@ -40,7 +47,7 @@ impl Table {
     pub fn new(columns: Vec<Column>) -> Result<Self, PrepError> {
         let table = Table::of(columns);
         let lengths = table.columns.iter().map(|column| (column.name(), column.values.len()));
-        check_columns(lengths, table.rows())?;
+        check_columns(lengths, table.row_count())?;
         Ok(table)
     }
 
@@ -49,7 +56,7 @@ impl Table {
     }
 
     /// The number of rows.
-    pub fn rows(&self) -> usize {
+    pub fn row_count(&self) -> usize {
         self.columns.first().map_or(0, |column| column.values.len())
     }
 
@@ -75,11 +82,11 @@ impl Table {
 
     /// The column with this name. Failing an exact match, letter case, spaces and underscores
     /// do not count.
-    pub fn find(&self, name: &str) -> Option<&Column> {
+    pub fn find_column(&self, name: &str) -> Option<&Column> {
         self.position(name).ok().map(|index| &self.columns[index])
     }
 
-    /// Like [`find`](Self::find), for a column that must be there.
+    /// Like [`find_column`](Self::find_column), for a column that must be there.
     ///
     /// # Errors
     /// If there is none; the message lists the columns.
@@ -96,12 +103,28 @@ impl Table {
         })
     }
 
+    /// The position of each name, in time that does not grow with the square of the width.
+    pub(crate) fn positions<'a>(
+        &self,
+        names: impl Iterator<Item = &'a str>,
+    ) -> Result<Vec<usize>, PrepError> {
+        let exact: hashbrown::HashMap<&str, usize> =
+            self.columns.iter().map(Column::name).zip(0..).collect();
+        names
+            .map(|name| exact.get(name).map_or_else(|| self.position(name), |&index| Ok(index)))
+            .collect()
+    }
+
     /// The values of a column of numbers, or of times in seconds, with NaN for a missing one.
     ///
     /// # Errors
     /// If there is no such column, or it holds text. The message gives the line and the value.
     pub fn numbers(&self, name: &str) -> Result<&[f64], PrepError> {
-        self.numeric(self.column(name)?, "is not a number")
+        self.numbers_in(self.column(name)?)
+    }
+
+    pub(crate) fn numbers_in<'a>(&self, column: &'a Column) -> Result<&'a [f64], PrepError> {
+        self.numeric(column, "is not a number")
     }
 
     /// The values of a column of times in seconds, or of plain numbers. None is missing.
@@ -129,7 +152,7 @@ impl Table {
         let is_word =
             |row: &usize| column.text(*row).is_some_and(|text| text.parse::<f64>().is_err());
         let is_text = |row: &usize| !column.values[*row].is_nan();
-        let rows = || 0..if column.kind() == ColumnKind::Text { self.rows() } else { 0 };
+        let rows = || 0..if column.kind() == ColumnKind::Text { self.row_count() } else { 0 };
         match rows().find(is_word).or_else(|| rows().find(is_text)) {
             Some(row) => Err(self.bad_cell(column, row, problem)),
             None => Ok(&column.values),
@@ -161,7 +184,10 @@ impl Table {
         let parts = |row| {
             columns.iter().filter_map(|&index| self.columns[index].text(row)).collect::<Vec<_>>()
         };
-        Ok(Column::from_texts(&first.name, (0..self.rows()).map(|row| Some(parts(row).join(" ")))))
+        Ok(Column::from_texts(
+            &first.name,
+            (0..self.row_count()).map(|row| Some(parts(row).join(" "))),
+        ))
     }
 
     /// The table with only these columns, in this order.
@@ -169,8 +195,9 @@ impl Table {
     /// # Errors
     /// If one is not there, or is named twice.
     pub fn select<S: AsRef<str>>(&self, names: &[S]) -> Result<Table, PrepError> {
-        let columns = names.iter().map(|name| self.column(name.as_ref()).cloned());
-        let selected = Table::new(columns.collect::<Result<_, _>>()?)?;
+        let positions = self.positions(names.iter().map(S::as_ref))?;
+        let selected =
+            Table::new(positions.iter().map(|&index| self.columns[index].clone()).collect())?;
         Ok(Table { origin: self.origin.clone(), ..selected })
     }
 
@@ -179,9 +206,10 @@ impl Table {
     /// # Errors
     /// If one is not there.
     pub fn without<S: AsRef<str>>(mut self, names: &[S]) -> Result<Table, PrepError> {
-        for name in names {
-            self.columns.remove(self.position(name.as_ref())?);
-        }
+        let dropped =
+            hashbrown::HashSet::<_>::from_iter(self.positions(names.iter().map(S::as_ref))?);
+        let mut indices = 0..;
+        self.columns.retain(|_| indices.next().is_some_and(|index| !dropped.contains(&index)));
         Ok(self)
     }
 }

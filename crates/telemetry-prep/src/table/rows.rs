@@ -9,7 +9,7 @@ impl Table {
     /// The table with only the rows, counted from 0, for which `keep` is true.
     #[must_use]
     pub fn filter(&self, mut keep: impl FnMut(usize) -> bool) -> Table {
-        self.pick(&(0..self.rows()).filter(|&row| keep(row)).collect::<Vec<_>>())
+        self.pick(&(0..self.row_count()).filter(|&row| keep(row)).collect::<Vec<_>>())
     }
 
     /// The table without the rows that have a missing cell. A column with no value at all does
@@ -27,7 +27,7 @@ impl Table {
     pub fn sample(&self, rows: usize, seed: u64) -> Table {
         let (mut random, mut wanted) = (Xoshiro256PlusPlus::seed_from_u64(seed), rows as u64);
         self.filter(|row| {
-            let taken = random.random_range(0..(self.rows() - row) as u64) < wanted;
+            let taken = random.random_range(0..(self.row_count() - row) as u64) < wanted;
             wanted -= u64::from(taken);
             taken
         })

@@ -44,9 +44,7 @@ impl Clock {
     /// # Errors
     /// If a time is not finite, or is earlier than the one before it.
     pub fn new(times: Vec<f64>) -> Result<Self, PrepError> {
-        if let Some(index) = times.iter().position(|time| !time.is_finite()) {
-            return Err(PrepError::TimeNotFinite { index, time: times[index] });
-        }
+        check_finite(&times)?;
         if let Some(before) = times.windows(2).position(|pair| pair[1] < pair[0]) {
             let (previous, time) = (times[before], times[before + 1]);
             return Err(PrepError::TimeOutOfOrder { frame: before + 1, previous, time });
@@ -154,6 +152,11 @@ impl Clock {
         let index = self.runs.partition_point(|run| self.times[run.end - 1] < time);
         (self.times[self.runs.get(index)?.start] <= time).then_some(index)
     }
+}
+
+pub(crate) fn check_finite(times: &[f64]) -> Result<(), PrepError> {
+    let index = times.iter().position(|time| !time.is_finite());
+    index.map_or(Ok(()), |index| Err(PrepError::TimeNotFinite { index, time: times[index] }))
 }
 
 /// The longest interval that is not a gap, on a clock that is not steady.

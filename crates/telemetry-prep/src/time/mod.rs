@@ -7,6 +7,7 @@ mod stamp;
 mod unit;
 
 pub use clock::Clock;
+pub(crate) use clock::check_finite;
 pub(crate) use grid::Grid;
 pub use notation::TimeNotation;
 pub(crate) use notation::{Spelling, plain};

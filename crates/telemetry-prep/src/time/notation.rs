@@ -79,7 +79,7 @@ impl TimeNotation {
     /// Says on which date, in seconds since 1970, plain numbers start to count. They can then be
     /// merged with times that are dates.
     #[must_use]
-    pub fn starting_at(self, start: Option<f64>) -> Self {
+    pub(crate) fn with_start(self, start: Option<f64>) -> Self {
         match self.0 {
             Style::Number(unit, _) => {
                 TimeNotation(Style::Number(unit, start.filter(|start| start.is_finite())))

@@ -1,11 +1,9 @@
 //! Dates and times of day, however they are spelled.
 
-use std::str::FromStr;
-
 use jiff::civil::Date;
 
 use super::{Spelling, TimeNotation};
-use crate::PrepError;
+use crate::named::named;
 
 const MONTHS: [&str; 12] = [
     "january",
@@ -26,7 +24,7 @@ const WEEKDAYS: [&str; 7] =
     ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 
 /// The order of the fields in a date such as `10/11/25`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum DateOrder {
     /// `dmy`: 10 November 2025.
     DayFirst,
@@ -36,17 +34,11 @@ pub enum DateOrder {
     YearFirst,
 }
 
-impl FromStr for DateOrder {
-    type Err = PrepError;
-
-    fn from_str(text: &str) -> Result<Self, PrepError> {
-        match text.to_lowercase().as_str() {
-            "dmy" => Ok(DateOrder::DayFirst),
-            "mdy" => Ok(DateOrder::MonthFirst),
-            "ymd" => Ok(DateOrder::YearFirst),
-            _ => Err(PrepError::parameter("the date order", text, "dmy, mdy or ymd")),
-        }
-    }
+named! {
+    DateOrder, "the date order", "dmy, mdy or ymd",
+    DayFirst = "dmy",
+    MonthFirst = "mdy",
+    YearFirst = "ymd",
 }
 
 /// How a stamp was written. The shapes of a column merge into its notation.

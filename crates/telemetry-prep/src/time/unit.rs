@@ -1,12 +1,11 @@
 //! The units of a time written as a plain number.
 
-use std::str::FromStr;
-
 use super::DAY;
 use crate::PrepError;
+use crate::named::named;
 
 /// What a time written as a plain number counts.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TimeUnit {
     /// `ns`
@@ -58,38 +57,16 @@ impl TimeUnit {
     }
 }
 
-impl FromStr for TimeUnit {
-    type Err = PrepError;
-
-    fn from_str(text: &str) -> Result<Self, PrepError> {
-        Ok(match text.trim().to_lowercase().as_str() {
-            "ns" | "nanos" | "nanosecond" | "nanoseconds" => TimeUnit::Nanoseconds,
-            "us" | "µs" | "μs" | "usec" | "micros" | "microsecond" | "microseconds" => {
-                TimeUnit::Microseconds
-            }
-            "ms" | "msec" | "millis" | "millisecond" | "milliseconds" | "毫秒" => {
-                TimeUnit::Milliseconds
-            }
-            "s" | "sec" | "secs" | "second" | "seconds" | "秒" => TimeUnit::Seconds,
-            "min" | "mins" | "minute" | "minutes" => TimeUnit::Minutes,
-            "h" | "hr" | "hrs" | "hour" | "hours" => TimeUnit::Hours,
-            "d" | "day" | "days" => TimeUnit::Days,
-            "serial" => TimeUnit::SerialDate,
-            _ => {
-                let expected = "one of ns, us, ms, s, min, h, d and serial";
-                return Err(PrepError::parameter("the time unit", text, expected));
-            }
-        })
-    }
-}
-
-impl std::fmt::Display for TimeUnit {
-    fn fmt(&self, to: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            TimeUnit::SerialDate => to.write_str("spreadsheet dates"),
-            unit => to.write_str(&format!("{unit:?}").to_lowercase()),
-        }
-    }
+named! {
+    TimeUnit, "the time unit", "one of ns, us, ms, s, min, h, d and serial",
+    Nanoseconds = "nanoseconds" | "ns" | "nanos" | "nanosecond",
+    Microseconds = "microseconds" | "us" | "µs" | "μs" | "usec" | "micros" | "microsecond",
+    Milliseconds = "milliseconds" | "ms" | "msec" | "millis" | "millisecond" | "毫秒",
+    Seconds = "seconds" | "s" | "sec" | "secs" | "second" | "秒",
+    Minutes = "minutes" | "min" | "mins" | "minute",
+    Hours = "hours" | "h" | "hr" | "hrs" | "hour",
+    Days = "days" | "d" | "day",
+    SerialDate = "spreadsheet dates" | "serial",
 }
 
 /// Reads a duration such as `90`, `250ms`, `1.5h` or `2w` as seconds.
@@ -116,5 +93,5 @@ pub fn parse_duration(text: &str) -> Result<f64, PrepError> {
     let expected = "a length of time above 0, such as 90, 250ms, 15min, 1.5h, 7d or 2w";
     seconds
         .filter(|seconds| *seconds > 0.0 && seconds.is_finite())
-        .ok_or_else(|| PrepError::parameter("the duration", text, expected))
+        .ok_or_else(|| PrepError::setting("the duration", text, expected))
 }

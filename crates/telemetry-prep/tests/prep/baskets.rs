@@ -98,6 +98,36 @@ fn frames_hold_changes_and_commands_but_nothing_from_a_gap() {
     let recording =
         Recording::new(clock, vec![Channel::new("bus", (0..200).map(level).collect())]).unwrap();
     let log = CommandLog::new([(49.5, "on"), (99.0, "off"), (900.0, "unseen")]).unwrap();
-    let baskets = FrameBaskets::default().with_hold(1).build(&recording, &log).unwrap();
+    let baskets = FrameBaskets::default().with_hold(1).apply(&recording, &log).unwrap();
     assert_eq!(labels(&baskets), ["command=on", "channel=bus|command=on", "command=off"]);
+}
+
+#[test]
+fn a_header_or_ids_that_no_name_gives_away_are_not_items() {
+    let layouts = [
+        "V1,V2,V3\narc,ice\narc\nice,wear,arc\n",
+        "0,1,2\narc,ice\narc\nice,wear,arc\n",
+        "T7,arc,ice\nT8,arc\nT12,ice,wear,arc\n",
+        "run,fault1,fault2,fault3\n1,arc,ice\n2,arc\n3,ice,wear,arc\n",
+    ];
+    for text in layouts {
+        assert_eq!(read(text), ["arc|ice", "arc", "arc|ice|wear"], "{text:?}");
+    }
+    let many = "arc,ice\narc\nice,wear,arc\n".repeat(7);
+    assert_eq!(read(&format!("first,second,third\n{many}")), read(&many));
+    let kept = Reader::default().with_layout(Layout::Lists).baskets(file(layouts[2])).unwrap();
+    assert_eq!(labels(&kept)[1], "T8|arc");
+}
+
+#[test]
+fn a_header_or_ids_that_may_be_items_are_pointed_out() {
+    let text = "first,second,third\narc,ice\narc\n";
+    let baskets = Reader::default().baskets(file(text)).unwrap();
+    assert!(baskets.len() == 3 && baskets.notes()[0].contains("--header-line 1"));
+    let headed = Reader::default().with_layout(Layout::Lists).with_header_line(1);
+    assert_eq!(labels(&headed.baskets(file(text)).unwrap()), ["arc|ice", "arc"]);
+    assert_eq!(read("e1,e2\ne3\ne3,e4\n").len(), 3);
+
+    let numbers: String = (1..9).map(|id| format!("{id},{}\n", ["2,5", "5"][id % 2])).collect();
+    assert_refused(Reader::default().baskets(file(numbers)), &["count up", "--layout lists"]);
 }

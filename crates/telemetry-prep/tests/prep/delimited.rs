@@ -178,7 +178,7 @@ fn times_are_read_and_printed_in_their_own_notation() {
 
 #[test]
 fn options_keep_text_and_mark_missing_values() {
-    let reader = Reader::default().with_text(["Run"]).with_missing_text(["-9999", "Bad"]);
+    let reader = Reader::default().with_text_columns(["Run"]).with_missing_texts(["-9999", "Bad"]);
     let table = reader.table(file("run,a\n007,-9999\n7,Bad\nNA,1\n")).unwrap();
     assert_eq!(shown(&table), ["run: 007|7|NA", "a: ?|?|1"]);
     assert_eq!(table.columns()[1].kind(), ColumnKind::Number);
@@ -189,7 +189,7 @@ fn quoted_line_breaks_may_fall_anywhere_in_a_large_file() {
     let text = format!("time,note\n{}", "1,\"a,\n2,\"\"b\"\"\"\n".repeat(150_000));
     let table = wide(text);
     assert_eq!(
-        (table.rows(), table.columns()[1].labels().unwrap()),
+        (table.row_count(), table.columns()[1].labels().unwrap()),
         (150_000, &["a,\n2,\"b\"".to_owned()][..])
     );
     assert_eq!(table.place(149_999), "rig.csv, line 300000");
@@ -222,4 +222,14 @@ proptest! {
         let _ = reader.baskets(source.clone());
         let _ = reader.events(source, &Default::default(), Default::default());
     }
+}
+
+#[test]
+fn a_category_has_one_spelling() {
+    let text = "cause,n\nsevere weather,1\nSevere  Weather,2\nsevere weather,3\nice,4\n";
+    let table = Reader::default().table(file(text)).unwrap();
+    assert_eq!(table.columns()[0].labels().unwrap(), ["ice", "severe weather"]);
+    assert!(table.notes()[0].contains("\"Severe  Weather\" as \"severe weather\""));
+    let exact = Reader::default().with_text_columns(["cause"]).table(file(text)).unwrap();
+    assert_eq!(exact.columns()[0].labels().unwrap().len(), 3);
 }

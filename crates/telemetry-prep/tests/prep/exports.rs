@@ -160,34 +160,3 @@ fn arff_may_be_dense_or_sparse() {
         &["line 8", "2 fields"],
     );
 }
-
-#[cfg(any(feature = "xlsx", feature = "parquet"))]
-fn fixture(name: &str) -> Vec<u8> {
-    std::fs::read(format!("{}/tests/fixtures/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
-}
-
-#[cfg(any(feature = "xlsx", feature = "parquet"))]
-const FIXTURE: [&str; 3] =
-    ["time: 2025-01-31 08:00:00|2025-01-31 08:00:01.5", "oil: 61.5|?", "mode: idle|温度 \"high\""];
-
-#[cfg(feature = "xlsx")]
-#[test]
-fn workbooks_skip_cover_sheets_titles_and_units() {
-    let bytes = fixture("rig.xlsx");
-    let table = wide(&*bytes);
-    assert_eq!(shown(&table), FIXTURE);
-    assert_eq!((table.columns()[1].unit(), &*table.place(0)), (Some("°C"), "rig.csv, line 5"));
-    assert_refused(
-        Reader::default().with_sheet("Third").table(file(&*bytes)),
-        &["\"Cover\", \"Data\""],
-    );
-    assert_refused(Reader::default().table(file(&bytes[..900])), &["not a whole workbook"]);
-}
-
-#[cfg(feature = "parquet")]
-#[test]
-fn parquet_keeps_its_types_and_nulls() {
-    let bytes = fixture("rig.parquet");
-    assert_eq!(shown(&wide(&*bytes)), FIXTURE);
-    assert_refused(Reader::default().table(file(&bytes[..300])), &["rig.csv", "write it again"]);
-}

@@ -2,10 +2,13 @@
 
 mod baskets;
 mod cleaning;
+#[cfg(all(feature = "xlsx", feature = "parquet"))]
+mod containers;
 mod delimited;
 mod discretising;
 mod events;
 mod exports;
+mod limits;
 mod recordings;
 mod selection;
 #[cfg(feature = "tdms")]
@@ -37,7 +40,7 @@ fn wide(content: impl Into<Vec<u8>>) -> Loaded<Table> {
 fn shown(table: &Table) -> Vec<String> {
     let show = |column: &telemetry_prep::Column| {
         let cells: Vec<_> =
-            (0..table.rows()).map(|row| column.text(row).unwrap_or("?".into())).collect();
+            (0..table.row_count()).map(|row| column.text(row).unwrap_or("?".into())).collect();
         format!("{}: {}", column.name(), cells.join("|"))
     };
     table.columns().iter().map(show).collect()

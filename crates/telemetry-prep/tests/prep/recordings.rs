@@ -25,7 +25,7 @@ fn rows_are_sorted_and_repeats_kept() {
     assert_eq!(read("time,a\n2,4\n2,3\n1,2\n0,1\n").channels()[0].values(), [1.0, 2.0, 3.0, 4.0]);
     let hosts = "time,host,a,b\n0,x,1,2\n0,y,3,4\n1,x,5,6\n1,y,7,8\n";
     assert_refused(Reader::default().recording(file(hosts)), &["line 3", "--tag-column"]);
-    let apart = Reader::default().with_tag_column(["host"]).recording(file(hosts)).unwrap();
+    let apart = Reader::default().with_tag_columns(["host"]).recording(file(hosts)).unwrap();
     assert_eq!(apart.channel("y b").unwrap().values(), [4.0, 8.0]);
     assert_refused(
         Reader::default().recording(file("run,time,a\n1,0,5\n1,1,5\n2,0,6\n2,1,6\n")),

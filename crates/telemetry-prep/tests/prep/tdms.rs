@@ -103,6 +103,8 @@ fn damage_is_reported() {
     {
         let mut damaged = whole.clone();
         damaged[index] = byte;
-        assert!(Reader::default().table(file(damaged)).ok().is_none_or(|table| table.rows() < 100));
+        assert!(
+            Reader::default().table(file(damaged)).ok().is_none_or(|table| table.row_count() < 100)
+        );
     }
 }

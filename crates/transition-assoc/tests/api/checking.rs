@@ -134,8 +134,8 @@ fn in_chunks(
     size: usize,
 ) -> Vec<Finding> {
     let (mut checker, mut findings) = (Checker::new(model), Vec::new());
-    for start in (0..whole.frames()).step_by(size) {
-        let frames = start..(start + size).min(whole.frames());
+    for start in (0..whole.frame_count()).step_by(size) {
+        let frames = start..(start + size).min(whole.frame_count());
         let part = |channel: &Channel| {
             Channel::new(channel.name(), channel.values()[frames.clone()].into())
         };

@@ -21,6 +21,36 @@ impl Gatherer {
         self.ends.push(self.items.len());
     }
 
+    pub(super) fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub(super) fn label(&self, code: u32) -> &str {
+        &self.labels.labels()[code as usize]
+    }
+
+    /// The codes of each basket's labels, as they were written.
+    pub(super) fn rows(&self) -> impl Iterator<Item = &[u32]> {
+        let starts = std::iter::once(&0).chain(&self.ends);
+        starts.zip(&self.ends).map(|(&start, &end)| &self.items[start..end])
+    }
+
+    /// How often each label was written.
+    pub(super) fn counts(&self) -> Vec<usize> {
+        let mut counts = vec![0; self.labels.labels().len()];
+        self.items.iter().for_each(|&code| counts[code as usize] += 1);
+        counts
+    }
+
+    /// Only the baskets from `row` on, each from its label at `cell` on.
+    pub(super) fn cropped(&self, row: usize, cell: usize) -> Gatherer {
+        let mut cropped = Gatherer::default();
+        for codes in self.rows().skip(row) {
+            cropped.push(codes.iter().skip(cell).map(|&code| self.label(code)));
+        }
+        cropped
+    }
+
     pub(super) fn finish(self) -> Result<Transactions, PrepError> {
         let labels = self.labels.labels();
         let mut order: Vec<usize> = (0..labels.len()).collect();
@@ -33,12 +63,9 @@ impl Gatherer {
                 _ => Ok(catalogue.intern(&labels[code])),
             };
         }
-        let (mut builder, mut items, mut start) =
-            (TransactionsBuilder::from_catalogue(catalogue), Vec::new(), 0);
-        for end in self.ends {
-            let row = self.items[std::mem::replace(&mut start, end)..end]
-                .iter()
-                .map(|&code| meanings[code as usize]);
+        let (mut builder, mut items) = (TransactionsBuilder::from_catalogue(catalogue), Vec::new());
+        for codes in self.rows() {
+            let row = codes.iter().map(|&code| meanings[code as usize]);
             items.clear();
             items.extend(row.clone().flatten());
             builder.push(&items, 1)?;

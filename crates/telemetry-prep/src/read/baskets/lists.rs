@@ -3,11 +3,12 @@
 use itemset_core::Transactions;
 
 use super::gatherer::Gatherer;
+use super::margins;
 use super::tables::yes_or_no;
 use crate::baskets::UNKNOWN;
 use crate::error::counted;
 use crate::read::delimited::dialect::{self, is_value};
-use crate::read::records::{BLANKS, OPEN_QUOTE, Record, lines, records};
+use crate::read::records::{BLANKS, Record, first_flaw, lines, records};
 use crate::read::{ReadError, Reader, Source};
 use crate::table::names;
 
@@ -143,20 +144,28 @@ impl<'a> Lists<'a> {
         Ok(false)
     }
 
-    pub(super) fn read(&self, notes: &mut Vec<String>) -> Result<Transactions, ReadError> {
+    pub(super) fn read(
+        &self,
+        reader: &Reader,
+        notes: &mut Vec<String>,
+    ) -> Result<Transactions, ReadError> {
         let Some(first) = self.sample.first() else {
-            let quoted = lines(self.text)
-                .find(|line| line.1.contains('"') && line.1.contains(char::is_alphanumeric));
-            return Err(quoted.map_or(ReadError::Empty { file: self.file.into() }, |(line, _)| {
-                ReadError::line(self.file, line, OPEN_QUOTE)
-            }));
+            return Err(match first_flaw(self.text, self.delimiter) {
+                Some((line, flaw)) => ReadError::line(self.file, line, flaw),
+                None => ReadError::Empty { file: self.file.into() },
+            });
         };
         let ids = self.numbered_header();
-        let skipped = self.titles + usize::from(ids.is_some());
-        let first_line = if skipped == 0 { 1 } else { first.line + usize::from(ids.is_some()) };
+        let skipped = reader.header_line.unwrap_or(self.titles + usize::from(ids.is_some()));
+        let first_line = match reader.header_line {
+            Some(line) => line.saturating_add(1),
+            None if skipped == 0 => 1,
+            None => first.line + usize::from(ids.is_some()),
+        };
+        let ids = ids.filter(|_| reader.header_line != Some(0));
         let (mut gatherer, mut blank) = (Gatherer::default(), 0);
         for record in records(self.text, self.delimiter) {
-            let record = record.map_err(|line| ReadError::line(self.file, line, OPEN_QUOTE))?;
+            let record = record.map_err(|(line, flaw)| ReadError::line(self.file, line, flaw))?;
             if record.width() == 0 && self.delimiter != BLANKS {
                 blank += 1;
             } else if record.line >= first_line && record.cell(0) != "```" {
@@ -173,6 +182,13 @@ impl<'a> Lists<'a> {
                 "skipped {}; only among items between spaces is that an empty basket",
                 counted(blank, "empty row")
             ));
+        }
+        if reader.layout.is_none() && ids.is_none() {
+            if reader.header_line.is_none() {
+                margins::take_header(&mut gatherer, notes);
+            }
+            margins::take_ids(&mut gatherer, notes)
+                .map_err(|problem| ReadError::file(self.file, problem))?;
         }
         Ok(gatherer.finish()?)
     }

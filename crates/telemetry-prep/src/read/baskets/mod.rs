@@ -2,6 +2,7 @@
 
 mod gatherer;
 mod lists;
+mod margins;
 mod tables;
 mod written;
 
@@ -9,6 +10,7 @@ use itemset_core::{Transactions, fimi};
 
 use super::format::Format;
 use super::records::lines;
+use super::text::ShortLines;
 use super::{Layout, Loaded, ReadError, Reader, Source};
 
 impl Reader {
@@ -27,10 +29,11 @@ impl Reader {
                 || self.delimiter.is_none() && is_fimi(&head, source),
                 |layout| layout == Layout::Fimi,
             ) {
-                let baskets = fimi::read(source.open()?).map_err(|error| match error {
-                    fimi::ReadError::Io(error) => source.failed(error),
-                    error => ReadError::file(source.name(), error),
-                })?;
+                let baskets =
+                    fimi::read(ShortLines::new(source.open()?)).map_err(|error| match error {
+                        fimi::ReadError::Io(error) => source.failed(error),
+                        error => ReadError::file(source.name(), error),
+                    })?;
                 let blank = baskets.rows().filter(|row| row.items.is_empty()).count();
                 if blank > 0 {
                     notes.push(format!(
@@ -62,7 +65,7 @@ impl Reader {
         source: &Source,
         notes: &mut Vec<String>,
     ) -> Result<Transactions, ReadError> {
-        let text = source.text(self.encoding)?.read_all(notes)?;
+        let text = self.text_of(source, notes)?;
         if let Some(baskets) = written::read(&text, source.name()) {
             return baskets;
         }
@@ -71,7 +74,7 @@ impl Reader {
             Some(layout) => layout != Layout::Lists,
             None => self.header_line.is_some_and(|line| line > 0) || lists.is_table()?,
         };
-        if is_table { self.baskets_in_table(source, notes) } else { lists.read(notes) }
+        if is_table { self.baskets_in_table(source, notes) } else { lists.read(self, notes) }
     }
 }
 

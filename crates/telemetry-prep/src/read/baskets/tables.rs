@@ -33,7 +33,7 @@ impl Reader {
             flags[index].is_none()
                 && (named
                     || column.kind() == ColumnKind::Time
-                    || (index == 0 && column.levels().1.len() == table.rows()))
+                    || (index == 0 && column.levels().1.len() == table.row_count()))
         };
         let ids: Vec<usize> = (0..width).filter(|&index| is_id(index)).collect();
         let item = names::best(&table, names::ITEM, &[])
@@ -77,6 +77,7 @@ impl Reader {
             frequency; `transactions table` has other ways"
                 .into(),
         );
+        self.unify_categories(&mut table, notes);
         Ok(Itemiser::default().fit(&table)?.apply(&table)?)
     }
 }
@@ -115,7 +116,7 @@ fn one_hot(table: &Table, ids: &[usize]) -> Result<Transactions, PrepError> {
     // Where no cell says no, as in Weka's market data, an empty one does.
     let says_no = columns.iter().any(|column| column.2.contains(&Some(false)));
     let (mut builder, mut items) = (TransactionsBuilder::from_catalogue(catalogue), Vec::new());
-    for row in 0..table.rows() {
+    for row in 0..table.row_count() {
         items.clear();
         items.extend(
             columns.iter().filter(|column| column.2[row] == Some(true)).map(|column| column.0),
@@ -139,7 +140,7 @@ fn pairs(table: &Table, basket: usize, item: usize) -> Result<Transactions, Prep
     let is_plural = names::fold(&items.name).ends_with('s');
     let separators = [',', ';', '|'].into_iter().chain(is_plural.then_some(' '));
     let separator = separators
-        .filter(|_| rows_of.len() == table.rows())
+        .filter(|_| rows_of.len() == table.row_count())
         .find(|&separator| labels.iter().any(|label| label.contains(separator)));
     let mut gatherer = Gatherer::default();
     for (_, rows) in rows_of {

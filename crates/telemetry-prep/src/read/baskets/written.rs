@@ -6,7 +6,7 @@ use itemset_core::Transactions;
 use super::gatherer::Gatherer;
 use crate::baskets::UNKNOWN;
 use crate::read::ReadError;
-use crate::read::records::{self, BLANKS, OPEN_QUOTE, records};
+use crate::read::records::{self, BLANKS, records};
 
 /// `None` if the text is not in this form.
 pub(super) fn read(text: &str, file: &str) -> Option<Result<Transactions, ReadError>> {
@@ -37,7 +37,7 @@ fn read_rows(
 ) -> Result<Transactions, ReadError> {
     let mut gatherer = Gatherer::default();
     for record in records(text, delimiter).skip(1) {
-        let record = record.map_err(|line| ReadError::line(file, line, OPEN_QUOTE))?;
+        let record = record.map_err(|(line, flaw)| ReadError::line(file, line, flaw))?;
         if record.width() == 0 {
             continue;
         }
@@ -52,7 +52,7 @@ fn read_rows(
                 .filter(|rest| rest.starts_with(['=', '+', '-', '@']))
                 .unwrap_or(cell);
             records::record(cell, 0, BLANKS, &mut split)
-                .ok_or_else(|| ReadError::line(file, record.line, OPEN_QUOTE))?;
+                .map_err(|flaw| ReadError::line(file, record.line, flaw))?;
             &split
         };
         let known = items

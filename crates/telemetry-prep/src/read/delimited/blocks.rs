@@ -1,13 +1,11 @@
 //! A text in blocks of whole lines.
 
-use crate::read::records::{after_line_end, lines};
-use crate::read::source::TextStream;
+use crate::read::records::{after_line_end, count_lines};
+use crate::read::text::{LONGEST_LINE, TextStream};
 use crate::read::{ReadError, Reader, Source};
 
 /// A thread takes this much text at a time, which stays in its cache.
 const CHUNK: usize = 1 << 16;
-/// No record is longer than this. It bounds the search for a closing quote.
-pub(super) const LONGEST_RECORD: usize = 1 << 26;
 
 /// Text that has been decoded and not yet read.
 #[derive(Debug, Default)]
@@ -22,12 +20,12 @@ impl Block {
         source: &'a Source,
         reader: &Reader,
     ) -> Result<(Block, TextStream<'a>), ReadError> {
-        let (mut block, mut stream) = (Block::default(), source.text(reader.encoding)?);
-        while !block.is_last
-            && block.text.len() < LONGEST_RECORD
-            && lines(&block.text).nth(16).is_none()
-        {
+        let (mut block, mut stream) = (Block::default(), TextStream::new(source, reader.encoding)?);
+        let mut lines = 0;
+        while !block.is_last && lines < 16 && (lines == 0 || block.text.len() < LONGEST_LINE) {
+            let known = block.text.len();
             block.extend(&mut stream)?;
+            lines += count_lines(&block.text.as_bytes()[known..]);
         }
         Ok((block, stream))
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::layout::{Layout, Plan};
 use crate::read::number;
-use crate::read::records::{self, after_line_end, count_lines, is_line_end};
+use crate::read::records::{self, Flaw, after_line_end, count_lines, is_line_end};
 use crate::read::scan::scan;
 use crate::states::Dictionary;
 use crate::table::Origin;
@@ -29,7 +29,7 @@ impl Seen {
 /// Why a chunk was not read to its end.
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Stop {
-    OpenQuote,
+    Flawed(Flaw),
     Ragged { found: usize },
 }
 
@@ -74,12 +74,16 @@ impl Chunk {
             let next = records::record(text, start, layout.delimiter, &mut cells);
             // With one column, `""` is how a missing value differs from a blank line.
             let is_cell = width == 1 && text[start..].starts_with('"');
-            chunk.stop = next.map_or(Some(Stop::OpenQuote), |_| {
-                let used =
-                    cells.iter().rposition(|cell| !cell.is_empty()).or(is_cell.then_some(0))? + 1;
-                chunk.read_any_row(&cells, used, layout, &mut words)
-            });
-            let (Some(next), None) = (next, chunk.stop) else { break };
+            chunk.stop = next.map_or_else(
+                |flaw| Some(Stop::Flawed(flaw)),
+                |_| {
+                    let used =
+                        cells.iter().rposition(|cell| !cell.is_empty()).or(is_cell.then_some(0))?
+                            + 1;
+                    chunk.read_any_row(&cells, used, layout, &mut words)
+                },
+            );
+            let (Ok(next), None) = (next, chunk.stop) else { break };
             (chunk.bytes, chunk.lines) =
                 (next, chunk.lines + count_lines(&text.as_bytes()[start..next]));
         }

@@ -5,7 +5,7 @@ use super::{dialect, header};
 use crate::DateOrder;
 use crate::error::counted;
 use crate::read::number::{self, DecimalMark};
-use crate::read::records::{Record, lines};
+use crate::read::records::{Record, first_flaw, lines, record};
 use crate::read::typing::Conventions;
 use crate::read::{ReadError, Reader};
 use crate::statistics::commonest;
@@ -62,8 +62,8 @@ impl Layout {
         let delimiter = reader.delimiter.or(declared).unwrap_or_else(|| dialect::delimiter(text));
         let mut sample = dialect::sample(text, delimiter);
         if sample.is_empty() {
-            return Err(match text.find('"').filter(|_| text.contains(char::is_alphanumeric)) {
-                Some(_) => ReadError::line(file, first_line, crate::read::records::OPEN_QUOTE),
+            return Err(match first_flaw(text, delimiter) {
+                Some((line, flaw)) => ReadError::line(file, first_line - 1 + line, flaw),
                 None if first_line > 2 => ReadError::line(
                     file,
                     first_line,
@@ -172,7 +172,7 @@ pub(super) fn numbered(names: &[String]) -> impl Iterator<Item = String> {
 /// The byte and the line after the last record of a sample.
 fn after(sample: &[Record<'_>], text: &str, delimiter: u8) -> Option<(usize, usize)> {
     let last = sample.last()?;
-    let end = crate::read::records::record(text, last.start, delimiter, &mut Vec::new())?;
+    let end = record(text, last.start, delimiter, &mut Vec::new()).ok()?;
     Some((end, last.line + 1))
 }
 

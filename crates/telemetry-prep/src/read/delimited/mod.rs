@@ -13,12 +13,12 @@ mod oscilloscope;
 
 use std::collections::BTreeMap;
 
-use blocks::{Block, LONGEST_RECORD};
+use blocks::Block;
 use chunk::{Chunk, Seen, Stop};
 use layout::{Layout, Plan};
 
-use super::records::OPEN_QUOTE;
-use super::source::TextStream;
+use super::records::Flaw;
+use super::text::{LONGEST_LINE, TextStream};
 use super::{ReadError, Reader, Source, typing};
 use crate::error::{counted, listed};
 use crate::states::Texts;
@@ -100,7 +100,7 @@ impl Body {
                 found,
                 expected: layout.required,
             }),
-            Some(Stop::OpenQuote) => Err(ReadError::line(file, body.line, OPEN_QUOTE)),
+            Some(Stop::Flawed(flaw)) => Err(ReadError::line(file, body.line, flaw)),
             None => Ok(body),
         }
     }
@@ -131,15 +131,11 @@ impl Body {
             );
             let unread = &lines[std::mem::take(&mut start)
                 + parsed.iter().map(|chunk| chunk.bytes).sum::<usize>()..];
-            let is_ragged =
-                parsed.last().is_some_and(|chunk| matches!(chunk.stop, Some(Stop::Ragged { .. })));
-            if block.is_last || is_ragged || unread.len() > LONGEST_RECORD {
+            // The next block may close a quote.
+            let stop = parsed.last().and_then(|chunk| chunk.stop);
+            let is_final = !matches!(stop, None | Some(Stop::Flawed(Flaw::OpenQuote)));
+            if block.is_last || is_final || unread.len() > LONGEST_LINE {
                 return Ok(parsed);
-            } else if rest.len() > LONGEST_RECORD {
-                return Err(ReadError::file(
-                    &self.origin.name,
-                    "a line is over 64 MB long, so this is not a table",
-                ));
             } else if !unread.is_empty() {
                 next.text.insert_str(0, unread);
             }

@@ -97,7 +97,8 @@ impl Long {
             && (is_text(table, self.tags[0])
                 || (has_one_value && names::fold(tag).ends_with("id")));
         let shares_times = || {
-            3 * distinct_rows(table, &[self.time]) <= 2 * table.rows() && !self.has_repeats(table)
+            3 * distinct_rows(table, &[self.time]) <= 2 * table.row_count()
+                && !self.has_repeats(table)
         };
         // In a fault log the one column of numbers is the asset or the code.
         let is_log = is_among(&[names::ASSET, names::EVENT], value);
@@ -106,7 +107,7 @@ impl Long {
 
     /// Whether over a tenth of the rows have the time and the tags of another.
     fn has_repeats(&self, table: &Table) -> bool {
-        10 * distinct_rows(table, &[&self.tags[..], &[self.time]].concat()) < 9 * table.rows()
+        10 * distinct_rows(table, &[&self.tags[..], &[self.time]].concat()) < 9 * table.row_count()
     }
 }
 
@@ -117,7 +118,7 @@ fn is_text(table: &Table, index: usize) -> bool {
 fn distinct_rows(table: &Table, columns: &[usize]) -> usize {
     let cells =
         |row: usize| columns.iter().map(move |&index| table.columns[index].values[row].to_bits());
-    let mut rows: Vec<usize> = (0..table.rows()).collect();
+    let mut rows: Vec<usize> = (0..table.row_count()).collect();
     rows.sort_by(|&a, &b| cells(a).cmp(cells(b)));
     rows.chunk_by(|&a, &b| cells(a).eq(cells(b))).count()
 }

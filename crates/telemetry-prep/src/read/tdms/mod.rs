@@ -178,7 +178,7 @@ pub(super) fn read(
         .flat_map(|group| &group.waveforms)
         .filter_map(|waveform| waveform.as_ref()?.1)
         .reduce(f64::min);
-    let mut notation = TimeNotation::SECONDS.starting_at(start);
+    let mut notation = TimeNotation::SECONDS.with_start(start);
     let (mut series, mut untimed, mut time_name) = (Vec::new(), Vec::new(), "time".to_owned());
     for Group { name, mut table, waveforms } in groups {
         let lengths: Vec<usize> = table.columns.iter().map(|column| column.values.len()).collect();
@@ -225,7 +225,7 @@ pub(super) fn read(
         }
     }
     if series.is_empty() {
-        let rows = untimed.iter().map(|group| group.1.rows()).max().unwrap_or(0);
+        let rows = untimed.iter().map(|group| group.1.row_count()).max().unwrap_or(0);
         let mut columns: Vec<Column> =
             untimed.into_iter().flat_map(|group| group.1.columns).collect();
         columns.iter_mut().for_each(|column| column.values.resize(rows, f64::NAN));

@@ -73,7 +73,7 @@ fn read_truth(path: &Path, recording: &Recording, log: &CommandLog) -> anyhow::R
         let pair = pair.with_context(|| {
             format!("{}: a rule needs a command and a channel", table.place(row))
         })?;
-        let relation = table.find("relation").and_then(|column| column.text(row));
+        let relation = table.find_column("relation").and_then(|column| column.text(row));
         match relation.map(|relation| relation.to_lowercase()).as_deref() {
             None | Some("direct") => direct.push(pair),
             Some("possible") => possible.push(pair),

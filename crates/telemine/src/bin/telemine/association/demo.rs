@@ -57,7 +57,7 @@ impl Demo {
         write_files(output, &self.out, &recording, log, &truth)?;
         note!(
             "Simulated {} frames of {} channels, with {} commands and {} true rules, in {}",
-            recording.frames(),
+            recording.frame_count(),
             recording.channels().len(),
             log.names().len(),
             truth.pairs().len(),

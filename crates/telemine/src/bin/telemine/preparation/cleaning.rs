@@ -80,7 +80,7 @@ impl Cleaning {
         {
             let mut table = read(file, |file| reader.wide_table(file))?;
             ensure!(
-                table.rows() > 0,
+                table.row_count() > 0,
                 "{}: there are no rows of data below the header",
                 table.origin()
             );
@@ -106,13 +106,13 @@ impl Cleaning {
         }
         let complete = table.complete_rows();
         ensure!(
-            complete.rows() > 0,
+            complete.row_count() > 0,
             "every row has a missing cell; use fewer columns, or another --missing"
         );
         note!(
             "note: dropped {} of {} rows for a missing cell",
-            table.rows() - complete.rows(),
-            table.rows()
+            table.row_count() - complete.row_count(),
+            table.row_count()
         );
         Ok(complete)
     }
@@ -161,7 +161,7 @@ impl Cleaning {
             Method::Linear => Resampling::Linear,
         });
         let merged = Resampler::new(period)?.merge_by(recordings.iter().zip(methods))?;
-        note!("note: resampled to {} rows, {period} s apart", merged.frames());
+        note!("note: resampled to {} rows, {period} s apart", merged.frame_count());
         Ok(merged)
     }
 }

@@ -83,10 +83,10 @@ pub(super) fn read<T>(
 impl Input {
     pub(super) fn reader(&self) -> anyhow::Result<Reader> {
         let mut reader = Reader::default()
-            .with_text(&self.text)
-            .with_missing_text(&self.missing_text)
-            .with_tag_column(&self.tag_column)
-            .with_value_column(&self.value_column);
+            .with_text_columns(&self.text)
+            .with_missing_texts(&self.missing_text)
+            .with_tag_columns(&self.tag_column)
+            .with_value_columns(&self.value_column);
         reader = self.delimiter.into_iter().try_fold(reader, Reader::with_delimiter)?;
         reader = self.encoding.as_deref().into_iter().try_fold(reader, Reader::with_encoding)?;
         reader =
@@ -102,7 +102,7 @@ impl Input {
 
     /// A table as the file lays it out. The columns named in `text` stay text as written.
     pub(crate) fn table(&self, path: &Path, text: &[&str]) -> anyhow::Result<Table> {
-        let reader = self.reader()?.with_text(text.iter().copied());
+        let reader = self.reader()?.with_text_columns(text.iter().copied());
         read(path, |path| reader.table(path))
     }
 

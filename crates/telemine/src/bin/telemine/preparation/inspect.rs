@@ -23,7 +23,7 @@ impl Inspect {
         let reader = self.input.reader()?;
         let table = read(&self.file, |file| reader.wide_table(file))?;
         table.columns().iter().try_for_each(Column::check)?;
-        if table.rows() == 0 {
+        if table.row_count() == 0 {
             note!("note: {}: there are no rows of data below the header", table.origin());
         }
         let columns =

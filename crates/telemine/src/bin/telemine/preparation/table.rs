@@ -104,7 +104,7 @@ impl FromTable {
         let itemiser = self.itemiser()?;
         let saved: Option<Coding> =
             self.model.as_ref().map(|path| model::load(path, "coding")).transpose()?;
-        let reader = self.input.reader()?.with_text(&self.drop);
+        let reader = self.input.reader()?.with_text_columns(&self.drop);
         let mut table = self.cleaning.read(&reader, &self.files)?;
         table = match &saved {
             Some(coding) => table.select(&coding.columns().collect::<Vec<_>>())?,

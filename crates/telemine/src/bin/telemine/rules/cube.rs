@@ -92,7 +92,7 @@ impl Shape {
         }
         let cube = self.build(input, path)?;
         let owned = |levels: Vec<&str>| levels.into_iter().map(String::from).collect();
-        Ok((cube.transactions()?, cube.hierarchies().map(owned).collect()))
+        Ok((cube.to_transactions()?, cube.hierarchies().map(owned).collect()))
     }
 
     pub(super) fn is_given(&self) -> bool {

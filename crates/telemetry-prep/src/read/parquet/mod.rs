@@ -1,14 +1,18 @@
 //! Parquet files with flat columns, read a column at a time and without Arrow.
 
+mod pages;
+
 use parquet::basic::{ConvertedType, LogicalType, TimeUnit};
-use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
+use parquet::column::reader::{ColumnReader, ColumnReaderImpl, get_column_reader};
 use parquet::data_type::DataType;
 use parquet::errors::ParquetError;
 use parquet::file::reader::{FileReader, SerializedFileReader};
-use parquet::schema::types::ColumnDescriptor;
+use parquet::schema::types::{ColumnDescPtr, ColumnDescriptor};
 
+use self::pages::{CheckedFile, CheckedPages};
 use super::{ReadError, Reader, Source};
-use crate::error::{at_most, listed};
+use crate::error::listed;
+use crate::memory::Limit;
 use crate::states::Texts;
 use crate::table::Origin;
 use crate::time::{DAY, Stamp};
@@ -123,13 +127,17 @@ fn decode<T: DataType>(
 fn read_column(
     file: &impl FileReader,
     index: usize,
-    column: &ColumnDescriptor,
+    column: &ColumnDescPtr,
 ) -> Result<Column, ParquetError> {
     let (meaning, level) = (Meaning::of(column), column.max_def_level());
     let mut cells = Texts::default();
     let Texts { dictionary, codes: to } = &mut cells;
+    let rows = file.metadata().file_metadata().num_rows().max(0) as u64;
     for group in 0..file.num_row_groups() {
-        match file.get_row_group(group)?.get_column_reader(index)? {
+        let pages = file.get_row_group(group)?.get_column_page_reader(index)?;
+        let rows_left = rows.saturating_sub(to.len() as u64);
+        let pages = CheckedPages { pages, rows_left, has_nulls: level > 0 };
+        match get_column_reader(column.clone(), Box::new(pages)) {
             ColumnReader::BoolColumnReader(reader) => {
                 decode(reader, level, to, |&flag| f64::from(flag))
             }
@@ -171,14 +179,12 @@ pub(super) fn read(
     reader: &Reader,
     notes: &mut Vec<String>,
 ) -> Result<Table, ReadError> {
+    let name = source.name();
     let damaged = |error: ParquetError| {
-        ReadError::file(
-            source.name(),
-            format!("{error}; write it again, with snappy, zstd, gzip, lz4 or no compression"),
-        )
+        format!("{error}; write it again, with snappy, zstd, gzip, lz4 or no compression")
     };
-    let bytes = bytes::Bytes::from(std::sync::Arc::unwrap_or_clone(source.whole()?));
-    let file = SerializedFileReader::new(bytes).map_err(damaged)?;
+    let bytes = CheckedFile(std::sync::Arc::unwrap_or_clone(source.whole()?).into());
+    let file = ReadError::guard(name, || SerializedFileReader::new(bytes).map_err(damaged))?;
     let metadata = file.metadata().file_metadata();
     let (flat, nested): (Vec<_>, Vec<_>) = metadata
         .schema_descr()
@@ -186,27 +192,26 @@ pub(super) fn read(
         .iter()
         .enumerate()
         .partition(|column| column.1.max_rep_level() == 0);
-    at_most(
-        "the table's cells",
-        metadata.num_rows() as f64 * flat.len() as f64,
-        crate::align::MOST_CELLS,
-        "export fewer rows or columns",
-    )?;
+    let cells = metadata.num_rows() as f64 * flat.len() as f64;
+    let admitted = Limit::VALUES.admit("the table's cells", cells, "export fewer rows or columns");
+    admitted.map_err(|error| ReadError::file(name, error))?;
     if !nested.is_empty() {
         notes.push(format!(
             "columns of lists are left out: {}",
             listed(nested.iter().map(|column| &column.1.path().parts()[0]), 8)
         ));
     }
-    let columns = parallel::map(flat, |(index, column)| read_column(&file, index, column));
-    let columns = columns.into_iter().collect::<Result<Vec<_>, _>>().map_err(damaged)?;
+    let columns = ReadError::guard(name, || {
+        let columns = parallel::map(flat, |(index, column)| read_column(&file, index, column));
+        columns.into_iter().collect::<Result<Vec<_>, _>>().map_err(damaged)
+    })?;
     if columns.iter().any(|column| column.values.len() as i64 != metadata.num_rows()) {
         return Err(ReadError::file(
-            source.name(),
+            name,
             "its columns differ in length, so it is damaged; write it again",
         ));
     }
-    let mut table = Table { columns, origin: Origin::named(source.name()) };
+    let mut table = Table { columns, origin: Origin::named(name) };
     reader.settle_typed(&mut table, notes);
     Ok(table)
 }
