@@ -1,6 +1,7 @@
 //! The count and the rows of any itemset.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use smallvec::SmallVec;
@@ -24,11 +25,23 @@ const BLOCK_ROWS: usize = 64 * BLOCK;
 
 type Block = [u64; BLOCK];
 
-/// The rows of one item, in whichever form is smaller.
-#[derive(Debug, Clone)]
-enum Column {
-    Listed(Vec<u32>),
-    Marked(Vec<Block>),
+/// An item in one row of this many, or more, is too common to list its rows.
+const COMMON: u64 = 32;
+/// The bit strings of rarer items may take this many bits for each item in the rows.
+const SPARE_BITS: usize = 96;
+
+/// The rows of one item, in one form or both.
+#[derive(Debug, Clone, Default)]
+struct Column {
+    /// None for a common item.
+    list: Option<Vec<u32>>,
+    /// Empty for the rarest items.
+    marks: Vec<Block>,
+}
+
+#[inline(always)]
+fn is_marked(marks: &[Block], row: usize) -> bool {
+    marks.as_flattened()[row / 64] >> (row % 64) & 1 == 1
 }
 
 #[inline]
@@ -53,10 +66,11 @@ pub struct RowIndex<'a> {
     columns: Vec<Column>,
     /// By row, a hash of its items that rules most absent ones out without reading the row.
     signatures: Vec<u128>,
+    cpu: Cpu,
 }
 
 impl<'a> RowIndex<'a> {
-    /// Indexes `data`, in about the memory that it takes itself.
+    /// Indexes `data`, in up to five times the memory that it takes itself.
     pub fn new(data: &'a Transactions) -> Self {
         Self::over(Cow::Borrowed(data))
     }
@@ -67,23 +81,31 @@ impl<'a> RowIndex<'a> {
     }
 
     fn over(data: Cow<'a, Transactions>) -> Self {
-        let column = |item| match data.item_count(item) * 32 >= data.total_weight().max(1) {
-            true => Column::Marked(vec![[0; BLOCK]; data.len().div_ceil(BLOCK_ROWS)]),
-            false => Column::Listed(Vec::new()),
-        };
-        let mut columns: Vec<Column> = data.catalogue().items().map(column).collect();
+        let blocks = data.len().div_ceil(BLOCK_ROWS);
+        let mut by_count: Vec<Item> = data.catalogue().items().collect();
+        by_count.sort_by_key(|&item| Reverse(data.item_count(item)));
+        let affordable = SPARE_BITS * data.total_items() / (blocks * BLOCK_ROWS).max(1);
+        let mut columns = vec![Column::default(); by_count.len()];
+        for (place, item) in by_count.into_iter().enumerate() {
+            let common = data.item_count(item) * COMMON >= data.total_weight().max(1);
+            let marks = vec![[0; BLOCK]; if common || place < affordable { blocks } else { 0 }];
+            columns[item.index()] = Column { list: (!common).then(Vec::new), marks };
+        }
         for (index, row) in data.rows().enumerate() {
             for item in row.items {
-                match &mut columns[item.index()] {
-                    Column::Listed(rows) => rows.push(index as u32),
-                    Column::Marked(blocks) => {
-                        blocks.as_flattened_mut()[index / 64] |= 1 << (index % 64)
-                    }
+                let Column { list, marks } = &mut columns[item.index()];
+                list.iter_mut().for_each(|rows| rows.push(index as u32));
+                if let Some(word) = marks.as_flattened_mut().get_mut(index / 64) {
+                    *word |= 1 << (index % 64);
                 }
             }
         }
         let signatures = data.rows().map(|row| signature(row.items)).collect();
-        RowIndex { data, columns, signatures }
+        RowIndex { data, columns, signatures, cpu: Cpu::detect() }
+    }
+
+    pub(crate) fn with_cpu(self, cpu: Cpu) -> Self {
+        RowIndex { cpu, ..self }
     }
 
     /// The data that is indexed.
@@ -107,23 +129,41 @@ impl<'a> RowIndex<'a> {
         rows
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn holds(&self, row: usize, item: Item) -> bool {
-        match &self.columns[item.index()] {
-            Column::Marked(blocks) => blocks.as_flattened()[row / 64] >> (row % 64) & 1 == 1,
-            Column::Listed(_) => {
-                self.signatures[row] & signature(&[item]) != 0
-                    && self.data.row(row).items.binary_search(&item).is_ok()
-            }
+        match self.columns[item.index()].marks.as_slice() {
+            [] => self.signatures[row] & signature(&[item]) != 0 && self.lists(row, item),
+            marks => is_marked(marks, row),
         }
     }
 
-    /// A row that holds all of `with` and lacks `without`, given that none comes before `from`.
+    /// A short row is compared whole, which has no branch to mispredict.
+    #[inline(always)]
+    fn lists(&self, row: usize, item: Item) -> bool {
+        match self.data.row(row).items {
+            items if items.len() > 128 => items.binary_search(&item).is_ok(),
+            items => items.iter().fold(false, |any, &other| any | (other == item)),
+        }
+    }
+
+    /// The first row that holds all of `with` and lacks `without`, given that none comes before
+    /// `from`.
     pub(crate) fn find_row(&self, with: &[Item], without: Item, from: usize) -> Option<usize> {
-        let found = self.scan(with, Some(without), from, |first, bits| {
-            let mut rows = ones(bits).map(|bit| first + bit);
-            rows.find(|&row| !self.holds(row, without)).map_or(Continue(()), Break)
-        });
+        let found = self.cpu.run(
+            #[inline(always)]
+            |_| {
+                self.scan(
+                    with,
+                    Some(without),
+                    from,
+                    #[inline(always)]
+                    |first, bits| {
+                        let mut rows = ones(bits).map(|bit| first + bit);
+                        rows.find(|&row| !self.holds(row, without)).map_or(Continue(()), Break)
+                    },
+                )
+            },
+        );
         found.break_value()
     }
 
@@ -138,30 +178,38 @@ impl<'a> RowIndex<'a> {
         mut visit: impl FnMut(usize, u64) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         let mut marked: SmallVec<[&[Block]; 32]> = SmallVec::new();
-        let mut shortest: Option<&[u32]> = None;
-        for item in with {
-            match self.columns.get(item.index()) {
-                None => return Continue(()),
-                Some(Column::Marked(blocks)) => marked.push(blocks),
-                Some(Column::Listed(rows)) if shortest.is_some_and(|s| s.len() <= rows.len()) => {}
-                Some(Column::Listed(rows)) => shortest = Some(rows),
+        let mut shortest: Option<(Item, &[u32])> = None;
+        for &item in with {
+            let Some(Column { list, marks }) = self.columns.get(item.index()) else {
+                return Continue(());
+            };
+            if !marks.is_empty() {
+                marked.push(marks);
+            }
+            if let Some(rows) = list
+                && shortest.is_none_or(|(_, fewest)| rows.len() < fewest.len())
+            {
+                shortest = Some((item, rows));
             }
         }
-        if let Some(rows) = shortest {
-            let rows = rows[rows.partition_point(|&row| (row as usize) < from)..].iter();
+        let blocks = self.data.len().div_ceil(BLOCK_ROWS);
+        if let Some((rarest, rows)) = shortest
+            && (marked.len() < with.len() || rows.len() < blocks)
+        {
+            let others = || with.iter().filter(|&&item| item != rarest);
             let wanted = signature(with);
-            let full = |&row: &usize| {
-                self.signatures[row] & wanted == wanted
-                    && avoid.is_none_or(|item| !self.holds(row, item))
-                    && with.iter().all(|&item| self.holds(row, item))
-            };
-            return rows.map(|&row| row as usize).filter(full).try_for_each(|row| visit(row, 1));
+            for &row in &rows[rows.partition_point(|&row| (row as usize) < from)..] {
+                let row = row as usize;
+                if self.signatures[row] & wanted == wanted
+                    && others().all(|&item| self.holds(row, item))
+                {
+                    visit(row, 1)?;
+                }
+            }
+            return Continue(());
         }
-        let avoided = match avoid.map(|item| &self.columns[item.index()]) {
-            Some(Column::Marked(blocks)) => blocks.as_slice(),
-            _ => &[],
-        };
-        'blocks: for at in from / BLOCK_ROWS..self.data.len().div_ceil(BLOCK_ROWS) {
+        let avoided = avoid.map_or(&[][..], |item| &self.columns[item.index()].marks);
+        'blocks: for at in from / BLOCK_ROWS..blocks {
             let mut block = avoided.get(at).map_or([!0; BLOCK], |block| block.map(|word| !word));
             for group in marked.chunks(4) {
                 for column in group {
@@ -183,7 +231,7 @@ impl SupportLookup for RowIndex<'_> {
     fn count(&self, items: &[Item]) -> Option<u64> {
         let weighted = self.data.total_weight() != self.data.len() as u64;
         let mut count = 0;
-        let _ = Cpu::detect().run(
+        let _ = self.cpu.run(
             #[inline(always)]
             |_| {
                 self.scan(

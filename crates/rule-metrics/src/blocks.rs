@@ -66,6 +66,11 @@ pub(crate) trait Blocks: Sync {
         visit: impl FnMut(usize, Split<'_>) -> Result<(), Stop>,
     ) -> Result<Tally, Stop>;
 
+    /// Whether reading tests each rule, which costs far more than making it.
+    fn prunes(&self) -> bool {
+        false
+    }
+
     /// The count of some distinct items in `data`, if it is at hand.
     fn known_count(&self, _data: &Transactions, _items: &[Item]) -> Option<u64> {
         None

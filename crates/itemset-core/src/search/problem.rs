@@ -1,6 +1,6 @@
 //! A query and its data, checked and recoded for mining.
 
-use super::freeness::Witnesses;
+use super::freeness::is_generator;
 use super::{Cpu, DROPPED};
 use crate::{Item, Kind, MineError, Query, RowIndex, Transactions, least_count};
 
@@ -93,13 +93,14 @@ impl<'a> Problem<'a> {
         let mut rank_of = vec![DROPPED; catalogue.len()];
         (0..).zip(&items).for_each(|(rank, item)| rank_of[item.index()] = rank);
 
+        let cpu = if query.is_portable() { Cpu::portable() } else { Cpu::detect() };
         let confidence = query.min_all_confidence();
         let bar = |item| least_count(confidence, data.item_count(item)) as u32;
         Ok(Problem {
             data,
             query,
             kept_rows,
-            cpu: if query.is_portable() { Cpu::portable() } else { Cpu::detect() },
+            cpu,
             weight: weight as u32,
             min: min as u32,
             lengths: Lengths { min: query.min_len(), max: query.max_len().unwrap_or(usize::MAX) },
@@ -109,7 +110,7 @@ impl<'a> Problem<'a> {
             items,
             rank_of,
             bars: if confidence > 0.0 { catalogue.items().map(bar).collect() } else { Vec::new() },
-            index: (query.kind() == Kind::Generators).then(|| RowIndex::new(data)),
+            index: (query.kind() == Kind::Generators).then(|| RowIndex::new(data).with_cpu(cpu)),
         })
     }
 
@@ -182,9 +183,13 @@ impl<'a> Problem<'a> {
         if !self.bars.is_empty() && items.clone().any(|item| self.bar(item) > count) {
             return true;
         }
-        self.index
-            .as_ref()
-            .is_some_and(|index| Witnesses::of(index, &items.collect::<Vec<_>>()).is_none())
+        self.is_no_generator(items)
+    }
+
+    /// Whether the query asks for generators, and these items are none.
+    #[inline]
+    pub(super) fn is_no_generator(&self, items: impl Iterator<Item = Item>) -> bool {
+        self.index.as_ref().is_some_and(|index| !is_generator(index, items))
     }
 
     #[inline]

@@ -103,11 +103,8 @@ impl<'a> Walk<'a> {
         if root.weight < bar {
             return Ok(());
         }
-        if let Some(index) = &problem.index {
-            let Some(witnesses) = Witnesses::of(index, &self.itemset) else {
-                return Ok(());
-            };
-            self.witnesses = witnesses;
+        if problem.is_no_generator(self.itemset.iter().copied()) {
+            return Ok(());
         }
         let context = Context { claim: self.schedule.root(), bar, depth: 0, focused: false };
         self.report_own(root, context)?;
@@ -265,18 +262,14 @@ impl<'a> Walk<'a> {
         {
             return Ok(());
         }
-        // Below the root a candidate has been admitted, and the first has nothing to extend it.
-        let Some(index) = self.problem.index.as_ref().filter(|_| branch > 0 || context.depth == 0)
-        else {
-            return self.visit(node, branch, child, context);
-        };
-        let Some(witnesses) = self.witnesses.extended(index, &self.itemset, item) else {
+        // The root's candidates have not been tested against the required items.
+        if context.depth == 0
+            && !self.itemset.is_empty()
+            && self.problem.is_no_generator(self.itemset.iter().copied().chain([item]))
+        {
             return Ok(());
-        };
-        let before = std::mem::replace(&mut self.witnesses, witnesses);
-        self.visit(node, branch, child, context)?;
-        self.witnesses = before;
-        Ok(())
+        }
+        self.visit(node, branch, child, context)
     }
 
     #[inline(always)]
@@ -354,6 +347,7 @@ impl<'a> Walk<'a> {
         let (problem, weight) = (self.problem, child.weight);
         let slot = |tally: &Tally| Slot { count: tally.count(), ..node.slots[tally.slot()] };
         let mut candidates = 0;
+        self.witnesses.move_on();
         for at in 0..found.len() {
             let tally = found[at];
             let mut wanted = (tally.slot() < branch) & (tally.count() < weight);
@@ -361,10 +355,9 @@ impl<'a> Walk<'a> {
                 let item = slot(&tally).item;
                 wanted = wanted
                     && tally.count() >= problem.bar(item).max(*bar)
-                    && problem.index.as_ref().is_none_or(|index| {
-                        tally.count() < node.slots[tally.slot()].count
-                            && self.witnesses.admit(index, &self.itemset, item)
-                    });
+                    && (self.kind != Kind::Generators
+                        || tally.count() < node.slots[tally.slot()].count
+                            && self.witnesses.admit(problem, &self.itemset, item));
             }
             found.swap(at, candidates);
             candidates += usize::from(wanted);

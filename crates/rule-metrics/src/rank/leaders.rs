@@ -3,9 +3,9 @@
 use std::cmp::{Ordering, Reverse};
 
 use super::Scorer;
-use super::survey::Survey;
+use super::survey::{Summary, Survey};
 use crate::RuleSet;
-use crate::blocks::{Blocks, Stop};
+use crate::blocks::{Blocks, Stop, in_tasks};
 
 /// What orders rules short of comparing their items. Greater is better.
 #[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
@@ -53,10 +53,45 @@ impl Field {
     }
 }
 
+/// Some slots of a block, and a merit that none of their rules passes.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Prospect {
+    bound: f64,
+    block: usize,
+    slots: u64,
+}
+
+/// Where the rules are, from the most promising place down. Where the survey held the tables, each
+/// slot has its exact bound.
+pub(super) fn prospects(survey: &Survey, scorer: &Scorer<'_>) -> Result<Vec<Prospect>, Stop> {
+    let parts = in_tasks(survey.summaries.len(), |(): &mut (), range| {
+        let mut prospects = Vec::new();
+        for Summary { block, slots, best, held } in &survey.summaries[range] {
+            let prospect = |bound, slots| Prospect { bound, block: *block, slots };
+            if held.tables.is_empty() {
+                prospects.push(prospect(
+                    scorer.orientation.merit(scorer.score(best.iter().copied())),
+                    *slots,
+                ));
+            }
+            let mut merits =
+                held.tables.iter().map(|table| scorer.orientation.merit(scorer.score_of(table)));
+            for run in held.slots.chunk_by(u8::eq) {
+                let bound = merits.by_ref().take(run.len()).fold(f64::NEG_INFINITY, f64::max);
+                prospects.push(prospect(bound, 1 << run[0]));
+            }
+        }
+        Ok(prospects)
+    })?;
+    let mut prospects = parts.concat();
+    prospects.sort_by(|left, right| right.bound.total_cmp(&left.bound));
+    Ok(prospects)
+}
+
 /// The best `count` rules and their scores, best first.
 pub(super) fn find<B: Blocks>(
     source: &B,
-    survey: &Survey,
+    prospects: &[Prospect],
     scorer: &Scorer<'_>,
     count: usize,
 ) -> Result<(RuleSet, Vec<f64>), Stop> {
@@ -64,21 +99,14 @@ pub(super) fn find<B: Blocks>(
     if count == 0 {
         return Ok((rules, Vec::new()));
     }
-    let bounded = survey.summaries.iter().map(|summary| {
-        (scorer.orientation.merit(scorer.score(summary.best.iter().copied())), summary)
-    });
-    let mut blocks: Vec<_> = bounded.collect();
-    blocks.sort_by(|left, right| right.0.total_cmp(&left.0));
-
     let mut field = Field { rules, contenders: Vec::new(), bar: None };
     let mut scratch = B::Scratch::default();
-    for (bound, summary) in blocks {
+    for &Prospect { bound, block, slots } in prospects {
         if field.bar.is_some_and(|bar| bound < bar.merit) {
             break;
         }
-        source.read(&mut scratch, summary.block, summary.slots, |_, split| {
-            let score =
-                scorer.score(scorer.measures.iter().map(|measure| measure.of(&split.table)));
+        source.read(&mut scratch, block, slots, |_, split| {
+            let score = scorer.score_of(&split.table);
             let (merit, len) = (scorer.orientation.merit(score), Reverse(split.items.len() as u32));
             let standing = Standing { merit, count: split.table.both(), len };
             if field.bar.is_none_or(|bar| standing >= bar) {

@@ -12,7 +12,9 @@ use self::restatement::Distinct;
 use self::survey::Survey;
 use crate::blocks::{Blocks, Stop};
 use crate::dimensions::Dimensions;
-use crate::{EntropyWeights, Measure, Metric, Orientation, Rule, RuleError, RuleSet, Tally};
+use crate::{
+    Contingency, EntropyWeights, Measure, Metric, Orientation, Rule, RuleError, RuleSet, Tally,
+};
 
 /// How to score rules, and how many to keep.
 ///
@@ -165,6 +167,11 @@ impl Scorer<'_> {
             None => values.next().unwrap_or(f64::NAN),
         }
     }
+
+    #[inline]
+    fn score_of(&self, table: &Contingency) -> f64 {
+        self.score(self.measures.iter().map(|measure| measure.of(table)))
+    }
 }
 
 pub(crate) fn rank(
@@ -179,8 +186,9 @@ pub(crate) fn rank(
     let orientation =
         if ranker.weighted { Orientation::Benefit } else { measures[0].orientation() };
     let scorer = Scorer { measures, entropy, orientation };
-    let mut tally = survey.tally;
-    let leaders = |count| leaders::find(source, &survey, &scorer, count);
+    let (mut tally, prospects) = (survey.tally, leaders::prospects(&survey, &scorer)?);
+    drop(survey);
+    let leaders = |count| leaders::find(source, &prospects, &scorer, count);
 
     let (rules, scores) = match ranker.restatements {
         None => leaders(ranker.top)?,

@@ -1,7 +1,7 @@
 //! The two passes over all rules: one for each measure's extent, and one for its entropy.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use smallvec::SmallVec;
 
@@ -12,6 +12,9 @@ use crate::{Contingency, EntropyWeights, Measure, RuleError, Tally};
 /// Tables that are measured together: enough for vector loops, and few enough for the first cache.
 const BATCH: usize = 512;
 
+/// The tables of this many rules are kept from the first pass, which saves finding them again.
+const MAX_HELD: usize = 1 << 21;
+
 type PerMeasure<T> = SmallVec<[T; 4]>;
 
 /// A block that gives rules.
@@ -21,6 +24,15 @@ pub(super) struct Summary {
     pub(super) slots: u64,
     /// Each measure's best value.
     pub(super) best: PerMeasure<f64>,
+    /// Empty unless they were slow to find, and there was room.
+    pub(super) held: Held,
+}
+
+/// The table and slot of each rule of a block.
+#[derive(Default)]
+pub(super) struct Held {
+    pub(super) tables: Vec<Contingency>,
+    pub(super) slots: Vec<u8>,
 }
 
 pub(super) struct Survey {
@@ -37,30 +49,45 @@ struct Reader<S> {
     values: Vec<f64>,
 }
 
+/// Gives `take` each measure's values for a batch of tables.
+fn measure_all(
+    tables: &[Contingency],
+    measures: &[Arc<dyn Measure>],
+    values: &mut Vec<f64>,
+    take: &mut dyn FnMut(usize, &[f64]),
+) {
+    values.resize(BATCH, 0.0);
+    for tables in tables.chunks(BATCH) {
+        let values = &mut values[..tables.len()];
+        for (column, measure) in measures.iter().enumerate() {
+            measure.of_each(tables, values);
+            take(column, values);
+        }
+    }
+}
+
 impl<S> Reader<S> {
-    /// Returns the tally and the slots that gave rules.
+    /// Returns the tally and the slots that gave rules. `hold` sees the tables that were slow to
+    /// find, with their slots.
     fn read(
         &mut self,
         source: &impl Blocks<Scratch = S>,
         (block, slots): (usize, u64),
         measures: &[Arc<dyn Measure>],
-        mut take: impl FnMut(usize, &[f64]),
+        take: &mut dyn FnMut(usize, &[f64]),
+        hold: &mut dyn FnMut(&[Contingency], &[u8]),
     ) -> Result<(Tally, u64), Stop> {
         let Self { scratch, tables, values } = self;
-        values.resize(BATCH, 0.0);
-        let flush: &mut dyn FnMut(&[Contingency]) = &mut |tables| {
-            let values = &mut values[..tables.len()];
-            for (column, measure) in measures.iter().enumerate() {
-                measure.of_each(tables, values);
-                take(column, values);
-            }
-        };
         if let Some((kept, giving)) = source.tables_at_once(scratch, block, slots, tables) {
-            tables[..kept].chunks(BATCH).for_each(flush);
+            measure_all(&tables[..kept], measures, values, take);
             return Ok((Tally { kept: kept as u64, ..Tally::default() }, giving));
         }
+        let flush: &mut dyn FnMut(&[Contingency], &[u8]) = &mut |tables, slots| {
+            measure_all(tables, measures, values, take);
+            hold(tables, slots);
+        };
         tables.resize(BATCH, Contingency::new(0, 0, 0, 0));
-        let (tables, mut held, mut giving) = (&mut tables[..BATCH], 0, 0);
+        let (tables, mut origins, mut len, mut giving) = (&mut tables[..BATCH], [0; BATCH], 0, 0);
         let tally = source.read(
             scratch,
             block,
@@ -69,18 +96,16 @@ impl<S> Reader<S> {
             #[inline(always)]
             |slot, split| {
                 giving |= 1 << slot;
-                tables[held] = split.table;
-                held += 1;
-                if held == BATCH {
-                    flush(tables);
-                    held = 0;
+                (tables[len], origins[len]) = (split.table, slot as u8);
+                len += 1;
+                if len == BATCH {
+                    flush(tables, &origins);
+                    len = 0;
                 }
                 Ok(())
             },
         )?;
-        if held > 0 {
-            flush(&tables[..held]);
-        }
+        flush(&tables[..len], &origins[..len]);
         Ok((tally, giving))
     }
 }
@@ -102,16 +127,29 @@ impl Survey {
         measures: &[Arc<dyn Measure>],
         limit: Option<usize>,
     ) -> Result<Self, Stop> {
-        let kept = AtomicU64::new(0);
+        let (kept, seen) =
+            (AtomicU64::new(0), AtomicUsize::new(if source.prunes() { 0 } else { MAX_HELD }));
         let parts = in_tasks(source.blocks(), |reader: &mut Reader<_>, blocks| {
             let mut part = Self::empty(measures.len());
             for block in blocks {
                 let mut extents = Self::empty(measures.len()).extents;
-                let widen = |column: usize, values: &[f64]| {
+                let mut widen = |column: usize, values: &[f64]| {
                     let batch = Extent::of(values, measures[column].orientation());
                     extents[column] = extents[column].merge(batch);
                 };
-                let (tally, slots) = reader.read(source, (block, EVERY_SLOT), measures, widen)?;
+                let mut held = Held::default();
+                let mut hold = |tables: &[Contingency], slots: &[u8]| {
+                    if seen.load(Relaxed) < MAX_HELD {
+                        seen.fetch_add(tables.len(), Relaxed);
+                        held.tables.extend_from_slice(tables);
+                        held.slots.extend_from_slice(slots);
+                    }
+                };
+                let (tally, slots) =
+                    reader.read(source, (block, EVERY_SLOT), measures, &mut widen, &mut hold)?;
+                if held.tables.len() as u64 != tally.kept {
+                    held = Held::default();
+                }
                 part.add(tally, &extents);
                 if let Some(limit) = limit
                     && kept.fetch_add(tally.kept, Relaxed) + tally.kept > limit as u64
@@ -121,7 +159,7 @@ impl Survey {
                 if slots != 0 {
                     let best =
                         extents.iter().zip(measures).map(|(of, by)| of.best(by.orientation()));
-                    part.summaries.push(Summary { block, slots, best: best.collect() });
+                    part.summaries.push(Summary { block, slots, best: best.collect(), held });
                 }
             }
             Ok(part)
@@ -146,8 +184,17 @@ impl Survey {
         let parts = in_tasks(self.summaries.len(), |reader: &mut Reader<_>, range| {
             let mut part = whole.clone();
             for summary in &self.summaries[range] {
-                let add = |column: usize, values: &[f64]| part[column].add(values);
-                reader.read(source, (summary.block, summary.slots), measures, add)?;
+                let add = &mut |column: usize, values: &[f64]| part[column].add(values);
+                match summary.held.tables.as_slice() {
+                    [] => drop(reader.read(
+                        source,
+                        (summary.block, summary.slots),
+                        measures,
+                        add,
+                        &mut |_, _| {},
+                    )?),
+                    tables => measure_all(tables, measures, &mut reader.values, add),
+                }
             }
             Ok(part)
         })?;

@@ -325,6 +325,10 @@ impl Blocks for RuleSearch<'_> {
         self.walk(scratch, block, slots, &mut visit)
     }
 
+    fn prunes(&self) -> bool {
+        self.prunes
+    }
+
     fn known_count(&self, data: &Transactions, items: &[Item]) -> Option<u64> {
         let own = matches!(&self.fallback, Fallback::Rows(evidence) if evidence.is_of(data));
         let count = if own { self.counts.get(counts::key_of(items, &self.keys)) } else { 0 };
