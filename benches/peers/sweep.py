@@ -100,7 +100,9 @@ def with_polars(job: str, peer: Callable[[], object], scale: int) -> tuple[str, 
 
 def with_pyfim(file: str, support: float, kind: str, scale: int) -> tuple[str, float]:
     job = mining.Workload(str(FOLDERS[scale] / file), round(50_000 * scale * support), kind)
-    peer, took = mining.time_peer(mining.PYFIM[:-1], job)
+    # Trying every variant on the large input would take minutes.
+    usual = mining.Workload(str(FOLDERS[1] / file), round(50_000 * support), kind)
+    peer, took = mining.time_peer([mining.fastest_variant(mining.PYFIM[:-1], usual)], job)
     assert took["count"] == int(run(*job.command("--count"))), job
     return peer, took["seconds"] / mining.time_ours(job, "--count", "--threads", 1)
 
@@ -119,7 +121,7 @@ def peers() -> None:
         "inspect": partial(with_polars, "inspect", summary),
         "cube": partial(with_polars, "cube", cube),
     }
-    for file, support in [("sparse.dat", 0.0002), ("dense.dat", 0.2)]:
+    for file, support in [("sparse.dat", 0.0002), ("dense.dat", 0.3)]:
         for kind in ["all", "closed", "maximal", "generators"]:
             jobs[f"itemsets, {Path(file).stem}, {kind}"] = partial(with_pyfim, file, support, kind)
     print_header("Against peers", ["Job", "Fastest peer", "Usual", "10×"])

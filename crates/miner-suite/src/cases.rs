@@ -221,3 +221,42 @@ pub fn failed_writes(miner: &dyn Miner) {
         );
     }
 }
+
+/// One family of a trillion itemsets is refused or cancelled part of the way through.
+pub fn endless_family(miner: &dyn Miner) {
+    let (data, monitor) = (numbered(2, 40), Monitor::new());
+    let refused = miner.write_fimi(&data, &at(2).with_ceiling(1 << 30), &mut io::sink());
+    assert!(
+        matches!(refused, Err(MineError::Explosive { size, .. }) if size + 1.0 == 2f64.powi(40))
+    );
+    assert_eq!(miner.count(&data, &at(2).with_ceiling(1)).unwrap(), (1 << 40) - 1);
+
+    let mut cancel = |_: &[Item], _| {
+        monitor.cancel();
+        Continue(())
+    };
+    let query = at(2).with_monitor(monitor.clone());
+    assert_eq!(miner.mine(&data, &query, &mut cancel).unwrap(), Outcome::Cancelled);
+}
+
+/// For depth-first miners: 2^60 itemsets are refused with about that size, and a search that is
+/// merely slow is not.
+pub fn ceilings(miner: &dyn Miner) {
+    for kind in [Kind::All, Kind::Closed] {
+        let query = at(1).with_kind(kind).with_ceiling(1 << 30);
+        let refused = miner.write_fimi(&all_but_one(60), &query, &mut io::sink());
+        let Err(MineError::Explosive { size, .. }) = refused else { panic!("{refused:?}") };
+        assert!((55.0..62.0).contains(&size.log2()), "{size:e}");
+    }
+    let mut seen = 0;
+    let mut slow = |_: &[Item], _| {
+        seen += 1;
+        if seen == 1 {
+            std::thread::sleep(std::time::Duration::from_millis(700));
+        }
+        Continue(())
+    };
+    let query = at(26).with_ceiling(100_000);
+    assert_eq!(miner.mine(&all_but_one(30), &query, &mut slow).unwrap(), Outcome::Completed);
+    assert_eq!(seen, 30 + 435 + 4060 + 27_405);
+}

@@ -18,7 +18,7 @@ macro_rules! suite {
         $crate::suite!(@each $miner, cases:
             threshold_rounding, repeats_in_a_row, empty_rows, single_path, alarm_flood, deep_rows,
             wide_ids, hidden_limits, closed_and_maximal, top_k_ties, counts_past_64_bits, heavy_rows,
-            unknown_items, stopping, limits, cancelling, progress, failed_writes);
+            unknown_items, stopping, limits, cancelling, progress, failed_writes, endless_family);
 
         #[test]
         #[ignore = "needs TELEMINE_DATA"]

@@ -1,7 +1,9 @@
 //! Both miners against the shared suite, and the matrix against plain counting.
 
-use apriori_bitmatrix::itemset_core::{RowIndex, SupportLookup};
-use apriori_bitmatrix::{BitMatrix, Item};
+use std::collections::BTreeSet;
+
+use apriori_bitmatrix::itemset_core::{Itemset, RowIndex, SupportLookup};
+use apriori_bitmatrix::{BitMatrix, DepthFirst, Item, Kind, Miner, Query};
 use miner_suite::samples::{data, for_all};
 
 mod apriori {
@@ -10,6 +12,27 @@ mod apriori {
 
 mod depth_first {
     miner_suite::suite!(apriori_bitmatrix::DepthFirst::new(), most = u64::MAX);
+    miner_suite::suite!(@each apriori_bitmatrix::DepthFirst::new(), cases: ceilings);
+}
+
+/// Here most items are too rare to get a bit string in the row index.
+#[test]
+fn generators_of_rare_items_meet_their_definition() {
+    for_all(3, data(2000..2100, 1500..1600, 0.0..0.002), |data| {
+        let (query, index) =
+            (Query::min_count(1).unwrap().with_max_len(4).unwrap(), RowIndex::new(&data));
+        let all = DepthFirst::new().collect(&data, &query).unwrap();
+        let is_free = |set: &Itemset| {
+            assert_eq!(index.count(set.items()), Some(set.count()));
+            (0..set.items().len()).all(|at| {
+                all.count(&[&set.items()[..at], &set.items()[at + 1..]].concat())
+                    > Some(set.count())
+            })
+        };
+        let found = DepthFirst::new().collect(&data, &query.with_kind(Kind::Generators)).unwrap();
+        let sorted = |sets: Vec<Itemset>| sets.into_iter().collect::<BTreeSet<_>>();
+        assert!(sorted(found.iter().collect()) == sorted(all.iter().filter(is_free).collect()));
+    });
 }
 
 #[test]

@@ -160,3 +160,30 @@ fn chess_has_the_known_number_of_rules() {
         assert_eq!(search.rank(&Ranker::default().with_top(5)).unwrap().tally().found(), expected);
     }
 }
+
+#[test]
+fn a_search_past_its_ceiling_is_refused_before_it_starts() {
+    // Each of 14 items goes left, right or nowhere, and neither side is empty.
+    let rules = 3u64.pow(14) - 2 * 2u64.pow(14) + 1;
+    let data = baskets("abcdefghijklmn abcdefghijklmn _");
+    let itemsets = mined(&data, &at_least(2));
+    let search = |ceiling| RuleSearch::new(&data, &itemsets, &confident(0.5).with_ceiling(ceiling));
+    assert_eq!(search(rules / 2).unwrap_err(), RuleError::Explosive { ceiling: rules / 2 });
+    assert_eq!(search(rules * 2).unwrap().count().unwrap().kept, rules);
+}
+
+#[test]
+fn ranking_what_survives_pruning_is_the_same_as_collecting_it_first() {
+    let row = |row: u64| {
+        (0..12)
+            .filter(move |item| (row * row * 2_654_435_761 >> (2 * item + 9)) % 4 > 0)
+            .map(|item| item.to_string())
+    };
+    let data = Transactions::from_labels((0..300).map(row));
+    let itemsets = mined(&data, &at_least(50));
+    let search =
+        RuleSearch::new(&data, &itemsets, &confident(0.4).with_redundancy_pruning(true)).unwrap();
+    let (all, ranker) = (search.collect().unwrap(), Ranker::default().with_top(40));
+    assert!(all.len() > 1000);
+    assert_eq!(search.rank(&ranker).unwrap().rules(), all.rank(&ranker).rules());
+}

@@ -79,3 +79,36 @@ fn a_closed_pipe_ends_the_search_quietly() {
         assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
     }
 }
+
+#[test]
+fn an_explosive_query_is_refused_and_leaves_the_output_whole() {
+    let sandbox = sandbox();
+    let lacking =
+        |gap| (0..50).filter(|&item| item != gap).map(|item| format!("{item} ")).collect();
+    let rows: Vec<String> = (0..50).map(lacking).collect();
+    std::fs::write(sandbox.path("gaps.dat"), rows.join("\n")).unwrap();
+    for query in [
+        "itemsets flood.dat --min-count 2",
+        "itemsets gaps.dat --min-count 1 --kind closed --count",
+        "rules flood.dat --min-count 2",
+        "rules gaps.dat --min-count 1 --kind closed",
+    ] {
+        sandbox.refuses(&format!("{query} --output old.txt"), &["support", "--no-ceiling"]);
+        assert_eq!(std::fs::read_to_string(sandbox.path("old.txt")).unwrap(), "old");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn running_out_of_memory_is_an_error_that_leaves_no_draft() {
+    let sandbox = sandbox();
+    let capped =
+        "ulimit -v 400000; exec \"$0\" itemsets flood.dat --top 9000000 --threads 1 -o old.txt";
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", capped, env!("CARGO_BIN_EXE_telemine")]).current_dir(sandbox.path(""));
+    let finished = shell.output().unwrap();
+    assert_eq!(finished.status.code(), Some(2), "{finished:?}");
+    assert!(String::from_utf8(finished.stderr).unwrap().contains("out of memory"));
+    assert_eq!(std::fs::read_to_string(sandbox.path("old.txt")).unwrap(), "old");
+    assert_eq!(std::fs::read_dir(sandbox.path("")).unwrap().count(), 3);
+}
