@@ -57,11 +57,15 @@ JOBS = {
 }
 
 
-def command(job: str, scale: int) -> list[object]:
+def supports(scale: int) -> dict[str, float]:
     """Twenty rows share long itemsets by chance, so the tiny input has higher supports."""
-    supports = {"sparse": 0.0005, "dense": 0.25} if scale else {"sparse": 0.1, "dense": 0.8}
+    return {"sparse": 0.0005, "dense": 0.25} if scale else {"sparse": 0.1, "dense": 0.8}
+
+
+def command(job: str, scale: int) -> list[object]:
     os.chdir(FOLDERS[scale])
-    return [TELEMINE, *job.format(**supports).split(), "--format", "csv", "--output", os.devnull]
+    words = job.format(**supports(scale)).split()
+    return [TELEMINE, *words, "--format", "csv", "--output", os.devnull]
 
 
 def milliseconds(seconds: float) -> str:
@@ -88,7 +92,8 @@ def fixed_commands() -> None:
 
 def library() -> None:
     print_header("Library calls", ["Call", "Tiny ms", "Usual ms", "10× ms", "Growth"])
-    results = [json.loads(run(RELEASE / "sweep", folder)) for folder in FOLDERS.values()]
+    runs = (run(RELEASE / "sweep", at, *supports(scale).values()) for scale, at in FOLDERS.items())
+    results = [json.loads(printed) for printed in runs]
     for (name, tiny), (_, usual), (_, large) in zip(*results, strict=True):
         print_row(name, *map(milliseconds, [tiny, usual, large]), large / usual)
 

@@ -51,7 +51,11 @@ def table(folder: Path, rows: int, random: Random) -> None:
     pl.DataFrame(columns).write_csv(folder / "table.csv")
     # Each sensor in three states: a dense basket for each row.
     states = (sensors > np.quantile(sensors, [0.15, 0.85], axis=0)[:, None]).sum(axis=0)
-    flags = 36 + 2 * np.arange(24) + (loads @ random.normal(size=(3, 24)) > random.normal(1, 1, (rows, 24)))
+    flags = (
+        36
+        + 2 * np.arange(24)
+        + (loads @ random.normal(size=(3, 24)) > random.normal(1, 1, (rows, 24)))
+    )
     items = pl.DataFrame(np.hstack([states + 3 * np.arange(12), flags]))
     items.write_csv(folder / "dense.dat", include_header=False, separator=" ")
 

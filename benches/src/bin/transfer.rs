@@ -2,7 +2,6 @@
 //! best time in seconds and the labels given, as JSON.
 
 use std::error::Error;
-use std::time::Instant;
 
 use serde_json::{Value, from_value, json};
 use telemine::transfer_detect::classify::{Classifier, Knn, Samples, Scorer, Svm};
@@ -12,19 +11,9 @@ use telemine::transfer_detect::{Curve, CurveDetector, Domain, Judge, Label, Run,
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
-/// The shortest of up to 20 runs within a second, and the last result.
-fn best_time<T>(mut work: impl FnMut() -> Outcome<T>) -> Outcome<(f64, T)> {
-    let (began, mut best) = (Instant::now(), f64::INFINITY);
-    let mut runs = 0;
-    loop {
-        let start = Instant::now();
-        let result = work()?;
-        best = best.min(start.elapsed().as_secs_f64());
-        runs += 1;
-        if runs == 20 || began.elapsed().as_secs() >= 1 {
-            return Ok((best, result));
-        }
-    }
+fn best_time<T>(work: impl FnMut() -> Outcome<T>) -> Outcome<(f64, T)> {
+    let (seconds, result) = telemine_benches::best_time(work);
+    Ok((seconds, result?))
 }
 
 fn matrix(rows: &Value) -> Outcome<Array2<f64>> {
