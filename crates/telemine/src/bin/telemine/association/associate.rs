@@ -68,7 +68,7 @@ fn read_truth(path: &Path, recording: &Recording, log: &CommandLog) -> anyhow::R
     let table = Input::default().table(path, &["command", "channel", "relation"])?;
     let (commands, channels) = (table.column("command")?, table.column("channel")?);
     let (mut direct, mut possible) = (Vec::new(), Vec::new());
-    for row in 0..table.rows() {
+    for row in 0..table.row_count() {
         let pair = commands.text(row).zip(channels.text(row));
         let pair = pair.with_context(|| {
             format!("{}: a rule needs a command and a channel", table.place(row))

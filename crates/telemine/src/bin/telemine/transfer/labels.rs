@@ -30,7 +30,7 @@ impl Labels {
             (table.column("run")?, table.column("domain")?, table.column("label")?);
         let (mut names, mut entries) = (Vec::new(), Vec::new());
         let (mut known_domains, mut known_runs) = (HashMap::new(), HashMap::new());
-        for row in 0..table.rows() {
+        for row in 0..table.row_count() {
             let place = || table.place(row);
             let empty = |what: &str| format!("{}: the {what} is empty; fill it in", place());
             let run = runs.text(row).with_context(|| empty("run"))?.into_owned();
