@@ -84,6 +84,52 @@ pub(crate) fn count_above(
     }
 }
 
+/// Sorts each stretch of `keys` from one of `starts` to the next. There are at most [`LANES`].
+#[multiversion(targets("x86_64+avx2"))]
+pub(crate) fn sort_each(keys: &mut [i32], starts: &[usize]) {
+    const LONGEST: usize = 64;
+    let longest = starts.windows(2).map(|pair| pair[1] - pair[0]).max().unwrap_or(0);
+    if longest > LONGEST {
+        return starts.windows(2).for_each(|pair| keys[pair[0]..pair[1]].sort_unstable());
+    }
+    // Short stretches each take a lane of one insertion sort, which then has no branch to miss.
+    let mut rows = vec![[i32::MAX; LANES]; longest];
+    for (lane, pair) in starts.windows(2).enumerate() {
+        rows.iter_mut().zip(&keys[pair[0]..pair[1]]).for_each(|(row, &key)| row[lane] = key);
+    }
+    for sorted in 1..longest {
+        let mut greatest = rows[sorted];
+        for row in &mut rows[..sorted] {
+            for lane in 0..LANES {
+                let (a, b) = (row[lane], greatest[lane]);
+                (row[lane], greatest[lane]) = (a.min(b), a.max(b));
+            }
+        }
+        rows[sorted] = greatest;
+    }
+    for (lane, pair) in starts.windows(2).enumerate() {
+        keys[pair[0]..pair[1]].iter_mut().zip(&rows).for_each(|(key, row)| *key = row[lane]);
+    }
+}
+
+/// Merges two sorted slices whose lengths differ by at most one. It works from both ends at once,
+/// so neither slice can run out, and two comparisons are under way at a time.
+pub(crate) fn merge(a: &[i32], b: &[i32], to: &mut [i32]) {
+    let (mut a_low, mut b_low, mut a_high, mut b_high) = (0, 0, a.len(), b.len());
+    let (front, back) = to.split_at_mut(to.len() / 2);
+    for (low, high) in front.iter_mut().zip(back.iter_mut().rev()) {
+        let (x, y) = (a[a_low], b[b_low]);
+        *low = x.min(y);
+        (a_low, b_low) = (a_low + usize::from(x <= y), b_low + usize::from(x > y));
+        let (x, y) = (a[a_high - 1], b[b_high - 1]);
+        *high = x.max(y);
+        (a_high, b_high) = (a_high - usize::from(x > y), b_high - usize::from(x <= y));
+    }
+    if back.len() > front.len() {
+        back[0] = if a_low < a_high { a[a_low] } else { b[b_low] };
+    }
+}
+
 /// The least of every [`LANES`]th value, from each start. A last part of fewer is left out.
 #[multiversion(targets("x86_64+avx2"))]
 pub(crate) fn lane_minima(values: &[f32]) -> [f32; LANES] {

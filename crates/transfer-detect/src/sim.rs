@@ -160,6 +160,7 @@ impl Simulator {
         let damping =
             (damping + self.scatter(0.025) - sized(Fault::Overshoot, 0.15, 0.4)).min(0.99);
         let ringing = (1.0 - damping * damping).sqrt();
+        let lead = damping.acos();
         let gap = match self.irregular && self.random.random_bool(0.25) {
             true => self.random.random_range(0.0..2.8),
             false => f64::INFINITY,
@@ -167,12 +168,18 @@ impl Simulator {
         let value = |&time: &f64| {
             let stalled = (time - 0.3 - 0.3 * chance).clamp(0.0, sized(Fault::Stall, 0.15, 0.45));
             let phase = pace * (time - stalled);
-            let left =
-                (-damping * phase).exp() * (ringing * phase + damping.acos()).sin() / ringing;
-            let dip = (-((time - 2.2 - 0.6 * chance) / 0.08).powi(2)).exp();
-            let swing = (TAU * (4.0 + 3.0 * chance) * time).sin();
-            let upset =
-                sized(Fault::Oscillation, 0.02, 0.06) * swing - sized(Fault::Dip, 0.06, 0.2) * dip;
+            let left = (-damping * phase).exp() * (ringing * phase + lead).sin() / ringing;
+            let upset = match fault {
+                Some(Fault::Oscillation) => {
+                    sized(Fault::Oscillation, 0.02, 0.06)
+                        * (TAU * (4.0 + 3.0 * chance) * time).sin()
+                }
+                Some(Fault::Dip) => {
+                    -sized(Fault::Dip, 0.06, 0.2)
+                        * (-((time - 2.2 - 0.6 * chance) / 0.08).powi(2)).exp()
+                }
+                _ => 0.0,
+            };
             let value = rated * (level * (1.0 - left) * (1.0 + upset) + self.scatter(noise));
             if (gap..gap + 0.2).contains(&time) { f64::NAN } else { value }
         };

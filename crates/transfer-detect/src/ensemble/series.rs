@@ -43,7 +43,13 @@ impl Grid {
     /// and how many points are the curve's own.
     fn read(&self, curve: &Curve) -> Result<(Vec<f64>, Vec<bool>, usize), TransferError> {
         let own = if self.varying { points(curve.end(), self.step)? } else { self.points };
-        let (times, mut after) = (curve.times(), 1);
+        let (times, mut after, count) = (curve.times(), 1, own.max(self.points));
+        let is_on_grid = |all: bool, (index, time): (u32, &f64)| {
+            all & ((f64::from(index) * self.step - time).abs() < 1e-9 * self.step)
+        };
+        if times.len() >= count && (0..).zip(&times[..count]).fold(true, is_on_grid) {
+            return Ok((curve.values()[..count].to_vec(), vec![true; count], own));
+        }
         let point = |index: usize| {
             let time = index as f64 * self.step;
             while after + 1 < times.len() && times[after] < time {
@@ -52,7 +58,7 @@ impl Grid {
             let nearest = (time - times[after - 1]).abs().min((times[after] - time).abs());
             (curve.between(after, time), nearest < 0.75 * self.step)
         };
-        let (values, present) = (0..own.max(self.points)).map(point).unzip();
+        let (values, present) = (0..count).map(point).unzip();
         Ok((values, present, own))
     }
 }
