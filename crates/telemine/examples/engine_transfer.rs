@@ -1,7 +1,7 @@
 //! Paper 4 on simulated start-ups: feature relevance, the similarity of the two engine types, the
 //! six experiments, and the default method with the reason for one verdict.
 //!
-//! `cargo run --example engine_transfer`
+//! `cargo run --release --example engine_transfer`
 //!
 //! Given a folder, it writes curves and labels there for `telemine detect` instead.
 

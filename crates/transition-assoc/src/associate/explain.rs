@@ -1,8 +1,9 @@
 //! Which command explains which of one channel's transitions.
 
 use super::background::Background;
+use super::pairs::{Firing, LagRange, LastFiring, Pair, Response, observed, pairs};
 use super::priors::{RatePrior, RulePrior};
-use super::window::{Firing, LagRange, LastFiring, Pair, Response, Search, observed, pairs};
+use super::search::Search;
 use crate::Transition;
 use crate::statistics::extremes;
 

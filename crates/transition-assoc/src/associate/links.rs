@@ -1,10 +1,10 @@
 //! One channel's rules, from both tests.
 
 use super::explain::{Channel, observed_seconds};
+use super::pairs::Response;
 use super::priors::{RatePrior, RulePrior, Tally};
 use super::rivals::{NOTABLE, TOGETHER, contest, is_relayed};
 use super::shift::Shift;
-use super::window::Response;
 use super::{Basis, CommandRule, Observation, Study};
 use crate::Shape;
 use crate::statistics::lower_median;
@@ -44,6 +44,12 @@ impl Link {
             Support::Transitions(stages) => stages[0].lag(),
             Support::MeanShift(shift) => shift.lag,
         }
+    }
+
+    /// The times of the transitions that are the first stage's responses.
+    pub(crate) fn onsets(&self, observation: &Observation) -> Vec<f64> {
+        let Support::Transitions(stages) = &self.support else { return Vec::new() };
+        stages[0].pairs.iter().map(|pair| observation.transitions[pair.transition].time()).collect()
     }
 
     pub(super) fn rule(
@@ -86,14 +92,6 @@ impl Link {
         let rejected = |command: &&usize| {
             !self.equals.contains(command) && links.iter().all(|link| link.command != **command)
         };
-        let onsets = match &self.support {
-            Support::Transitions(stages) => stages[0]
-                .pairs
-                .iter()
-                .map(|pair| observation.transitions[pair.transition].time())
-                .collect(),
-            Support::MeanShift(_) => Vec::new(),
-        };
         CommandRule {
             command: names[self.command].clone(),
             channel: observation.name.clone(),
@@ -105,7 +103,7 @@ impl Link {
             size,
             probability: self.probability,
             basis,
-            onsets,
+            onsets: self.onsets(observation),
             indistinguishable: named(&mut self.equals.iter()),
             look_alikes: named(&mut self.look_alikes.iter().filter(rejected)),
         }
@@ -131,7 +129,7 @@ impl Study {
         for link in
             found.links.iter_mut().filter(|link| matches!(link.support, Support::MeanShift(_)))
         {
-            let onsets: Vec<f64> = self.onsets(link).collect();
+            let onsets: Vec<f64> = self.due_times(link).collect();
             let rests_on_link = |shift: &&Shift| {
                 shift.evidence_apart_from(&[]) > NOTABLE && shift.evidence_apart_from(&onsets) < 0.0
             };
@@ -202,7 +200,8 @@ impl Study {
     /// are clear of the responses already explained.
     fn add_shift_links(&self, links: &mut Vec<Link>, shifts: &[Shift], rules: &RulePrior) {
         loop {
-            let mut explained: Vec<f64> = links.iter().flat_map(|link| self.onsets(link)).collect();
+            let mut explained: Vec<f64> =
+                links.iter().flat_map(|link| self.due_times(link)).collect();
             explained.sort_unstable_by(f64::total_cmp);
             let open = shifts
                 .iter()
@@ -241,7 +240,7 @@ impl Study {
         }
     }
 
-    fn onsets(&self, link: &Link) -> impl Iterator<Item = f64> + use<'_> {
+    fn due_times(&self, link: &Link) -> impl Iterator<Item = f64> + use<'_> {
         let lag = link.lag();
         self.firings[link.command].iter().map(move |time| time + lag)
     }

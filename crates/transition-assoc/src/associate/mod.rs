@@ -8,11 +8,12 @@ mod background;
 mod explain;
 mod leads;
 mod links;
+mod pairs;
 mod priors;
 mod rivals;
 mod rule;
+mod search;
 mod shift;
-mod window;
 
 use std::borrow::Borrow;
 use std::fmt;
@@ -22,11 +23,11 @@ use telemetry_prep::{Channel, Clock, CommandLog, PrepError, Recording};
 
 pub use leads::Lead;
 pub(crate) use links::{Links, Support};
+use pairs::LagRange;
+pub(crate) use pairs::Response;
 use priors::{RatePrior, RulePrior};
 pub use rule::{Basis, CommandRule, Direction};
 use shift::Shift;
-use window::LagRange;
-pub(crate) use window::Response;
 
 use crate::check::Habits;
 use crate::detect::Analysis;
@@ -147,8 +148,7 @@ impl Associator {
             min_response_rate: self.min_response_rate,
         };
         let observe = |index| Ok(self.observe(clock, &study.firings, load(index)?.borrow())?);
-        let observations: Vec<_> =
-            parallel::map(0..channels, observe).into_iter().collect::<Result<_, E>>()?;
+        let observations = parallel::try_map::<_, _, E>(0..channels, observe)?;
 
         let mut links = study.fit(&observations);
         control_false_discoveries(&mut links, self.false_discovery_rate);

@@ -3,7 +3,7 @@
 //! One firing followed by one transition proves little alone. It proves much in a system whose
 //! other channels rarely move unbidden and answer their commands at such a lag.
 
-use super::window::LagRange;
+use super::pairs::LagRange;
 
 /// The width of a histogram bin, and of its smoothing, in ln(1 + lag / frame period).
 const BIN: f64 = 0.25;

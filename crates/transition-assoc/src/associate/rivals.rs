@@ -1,7 +1,7 @@
 //! Other commands that precede the same transitions.
 
 use super::explain::Channel;
-use super::window::{Pair, Response};
+use super::pairs::{Pair, Response};
 use crate::statistics::lower_median;
 
 /// With this many responses, a chance difference in spread can outweigh the prior on the lag.

@@ -1,5 +1,7 @@
 //! From an association to the model that new runs are checked against.
 
+use std::collections::HashSet;
+
 use telemetry_prep::itemset_core::FormatVersion;
 
 use super::ResponseModel;
@@ -12,16 +14,23 @@ use crate::{Association, Direction, Shape, Transition};
 
 /// An uncommanded transition is routine if one as large comes once in this many samples.
 const ROUTINE: usize = 1000;
+/// A response that answers this share of the firings is owed.
+const RELIABLE: f64 = 0.9;
+/// A channel never rests if no rule explains this many of its transitions, and one in this many
+/// samples.
+const RESTLESS: usize = 100;
+/// A channel that comes to more levels than this is a measurement, even if it holds them exactly.
+const FEW_LEVELS: usize = 32;
 
 impl Association {
     /// The model against which to [check](ResponseModel::check) other runs. Everything in the recording is
     /// taken to be normal, so learn from runs without faults.
     pub fn model(&self) -> ResponseModel {
         let study = &self.study;
-        let expected = |(seen, found): (&Observation, &Links)| {
+        let expected = |seen: &Observation, found: &Links, least_rate: f64| {
             let stages = found.links.iter().flat_map(|link| match &link.support {
                 Support::Transitions(stages) => {
-                    stages.iter().map(|stage| expect(stage, seen, study)).collect()
+                    stages.iter().map(|stage| expect(stage, seen, study, least_rate)).collect()
                 }
                 Support::MeanShift(shift) => vec![Expected {
                     command: link.command,
@@ -37,9 +46,10 @@ impl Association {
             });
             stages.collect::<Vec<_>>()
         };
-        let responses: Vec<_> = self.observations.iter().zip(&self.links).map(expected).collect();
+        let observed = || self.observations.iter().zip(&self.links);
         let mut reaches = vec![0f64; study.commands.len()];
-        for expected in responses.iter().flatten().filter(|expected| expected.required) {
+        let responses = observed().flat_map(|(seen, found)| expected(seen, found, RELIABLE));
+        for expected in responses.filter(|expected| expected.required) {
             reaches[expected.command] = reaches[expected.command].max(expected.latest);
         }
         let period = study.range.resolution;
@@ -47,23 +57,26 @@ impl Association {
         fired.sort_unstable_by(f64::total_cmp);
         fired.into_iter().for_each(|time| history.fire(time, true));
 
-        let channel = |(seen, responses): (&Observation, Vec<Expected>)| {
+        let channel = |(seen, found): (&Observation, &Links)| {
+            let restless = never_rests(seen, found);
+            let responses = expected(seen, found, if restless { 1.0 } else { RELIABLE });
             let stray = seen
                 .transitions
                 .iter()
                 .filter(|found| !is_commanded(found, &responses, &reaches, study));
             let (near, far): (Vec<_>, Vec<_>) =
                 stray.partition(|found| history.is_known_before(found));
+            let exceptions = if restless { 0 } else { seen.habits.samples / ROUTINE };
             ChannelModel {
                 name: seen.name.clone(),
                 states: seen.states.clone(),
                 habits: seen.habits.clone(),
-                routine: routine(&far, seen.habits.samples),
-                side_effects: routine(&[near, far].concat(), seen.habits.samples),
+                routine: routine(&far, exceptions),
+                side_effects: routine(&[near, far].concat(), exceptions),
                 responses,
             }
         };
-        let channels = self.observations.iter().zip(responses).map(channel).collect();
+        let channels = observed().map(channel).collect();
         ResponseModel(Learned {
             format_version: FormatVersion,
             period,
@@ -76,7 +89,7 @@ impl Association {
 }
 
 /// The window and size of one stage. The fewer responses were seen, the more room they get.
-fn expect(stage: &Response, seen: &Observation, study: &Study) -> Expected {
+fn expect(stage: &Response, seen: &Observation, study: &Study, least_rate: f64) -> Expected {
     let responses: Vec<&Transition> =
         stage.pairs.iter().map(|pair| &seen.transitions[pair.transition]).collect();
     let typical = |measure: fn(&Transition) -> f64| {
@@ -122,10 +135,19 @@ fn expect(stage: &Response, seen: &Observation, study: &Study) -> Expected {
         size,
         tolerance: (plain && tolerance.is_finite() && !responses.iter().any(outlasts))
             .then_some(tolerance),
-        required: plain && stage.rate() >= 0.9,
+        required: plain && stage.rate() >= least_rate,
         state: (profile.discrete && !is_pulse && count > 2.0 && lowest == highest)
             .then_some(lowest),
     }
+}
+
+/// Whether a measurement is always on the move, as a machine's axis is. Much of what it does is
+/// then beyond the command log, so only what it never did in learning is a finding.
+fn never_rests(seen: &Observation, found: &Links) -> bool {
+    let explained: usize = found.links.iter().map(|link| link.onsets(seen).len()).sum();
+    let levels: HashSet<u64> = seen.transitions.iter().map(|own| own.after().to_bits()).collect();
+    seen.transitions.len() >= explained + RESTLESS.max(seen.habits.samples / RESTLESS)
+        && levels.len() > FEW_LEVELS
 }
 
 /// Whether the transition lies within the reach of a command that moves its channel.
@@ -143,9 +165,9 @@ fn is_commanded(
     })
 }
 
-/// The size up to which `stray` transitions came often in so many samples.
-fn routine(stray: &[&Transition], samples: usize) -> f64 {
+/// The size up to which `stray` transitions came, but for so many `exceptions`.
+fn routine(stray: &[&Transition], exceptions: usize) -> f64 {
     let mut sizes: Vec<f64> = stray.iter().map(|found| found.size().abs()).collect();
     sizes.sort_unstable_by(|a, b| b.total_cmp(a));
-    sizes.get(samples / ROUTINE).copied().unwrap_or(0.0)
+    sizes.get(exceptions).copied().unwrap_or(0.0)
 }

@@ -14,27 +14,29 @@ pub(crate) fn fit(values: &[f64], rises: bool, latest: usize, variance: f64) -> 
         let centred = sign * (value - mean);
         sums[index + 1] = (sums[index].0 + centred, sums[index].1 + centred * index as f64);
     }
-    let mut best = (f64::NEG_INFINITY, latest);
+    let (mut best, per_value) = ((f64::NEG_INFINITY, latest), (count as f64).recip());
+    // The lengths of rise that are tried, each with the sum and the sum of squares of its shape.
+    let shape = |length: usize| {
+        let rise = length as f64;
+        let squares = (rise + 1.0) * (2.0 * rise + 1.0) / (6.0 * rise);
+        (length, rise.recip(), (rise + 1.0) / 2.0, squares)
+    };
+    let longer = |&length: &usize| (length < count).then(|| length + length.div_ceil(3));
+    let shapes: Vec<_> = std::iter::successors(Some(1), longer).map(shape).collect();
     for onset in 1..=latest.min(count.saturating_sub(1)) {
-        let mut length = 1;
-        loop {
+        let fitting = shapes.iter().copied().take_while(|shape| onset + shape.0 < count);
+        fitting.chain([shape(count - onset)]).for_each(|(length, slope, total, squares)| {
             let top = onset + length;
-            let (rise, rest) = (length as f64, (count - top) as f64);
+            let rest = (count - top) as f64;
             let (plain, indexed) = (sums[top].0 - sums[onset].0, sums[top].1 - sums[onset].1);
-            let along = (indexed - (onset - 1) as f64 * plain) / rise - sums[top].0;
-            let total = (rise + 1.0) / 2.0 + rest;
-            let squares = (rise + 1.0) * (2.0 * rise + 1.0) / (6.0 * rise) + rest;
-            let explained = along * along.abs() / (squares - total * total / count as f64);
-            let gain = explained - if length > 1 { 4.0 * variance } else { 0.0 };
+            let along = (indexed - (onset - 1) as f64 * plain) * slope - sums[top].0;
+            let scatter = squares + rest - (total + rest).powi(2) * per_value;
+            let cost = if length > 1 { 4.0 * variance } else { 0.0 };
             // Near ties go to the earlier fit, so that rounding cannot decide them.
-            if gain - 1e-4 * variance > best.0 {
-                best = (gain, onset);
+            if along * along.abs() > (best.0 + cost + 1e-4 * variance) * scatter {
+                best = (along * along.abs() / scatter - cost, onset);
             }
-            if top == count {
-                break;
-            }
-            length = (length + length.div_ceil(3)).min(count - onset);
-        }
+        });
     }
     best.1
 }

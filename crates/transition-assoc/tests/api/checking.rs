@@ -70,6 +70,23 @@ fn faults() -> Vec<(FindingKind, usize, usize, Vec<f64>)> {
 }
 
 #[test]
+fn a_channel_that_never_rests_is_judged_by_its_largest_moves() {
+    // An axis makes a small move every 40 frames or so, and a rapid traverse now and then.
+    let axis = |seed: u64, crash: f64| {
+        let small =
+            uneven(50, 40, 490).into_iter().zip(noise(490, seed)).map(|(at, z)| (at, 30.0 * z));
+        let large = toggles(&uneven(300 + seed as usize, 2000, 9), 0, 900.0);
+        let steps = small.chain(large).chain([(10_011, crash)]);
+        recording([("axis", stepped(noise(FRAMES, seed + 9), steps))])
+    };
+    let none = CommandLog::default();
+    let model = Associator::default().associate(&axis(1, 0.0), &none).unwrap().model();
+    assert_eq!(model.check(&axis(2, 0.0), &none).unwrap(), []);
+    let findings = model.check(&axis(2, 3000.0), &none).unwrap();
+    assert_eq!(findings.iter().map(Finding::time).collect::<Vec<_>>(), [10_011.0]);
+}
+
+#[test]
 fn a_healthy_run_has_no_findings() {
     let model = model();
     for seed in 2..8 {
