@@ -15,6 +15,7 @@ from pathlib import Path
 
 from checkout import ROOT, TARGET, clone
 
+DOC_TESTS = ROOT / "crates/miner-suite/src/manual.rs"
 BLOCK = re.compile(r"^```sh\n(.*?)^```\n(?:\n```text\n(.*?)^```$)?", re.MULTILINE | re.DOTALL)
 # A command goes on over the lines that end in a backslash or a pipe.
 COMMAND = re.compile(r"(?:.*[\\|]\n)*.*\n")
@@ -82,6 +83,8 @@ def main() -> None:
     arguments = parser.parse_args()
     found = []
     for page in arguments.pages or [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]:
+        if "```rust" in page.read_text() and f'/{page.name}"' not in DOC_TESTS.read_text():
+            found.append(f"{page.name} has Rust blocks, so add it to {DOC_TESTS}")
         with tempfile.TemporaryDirectory() as scratch:
             found += faults(page, Path(scratch), arguments.as_written)
     sys.exit("\n".join(found) or None)

@@ -5,6 +5,8 @@
 
 pub mod cases;
 pub mod laws;
+#[cfg(doctest)]
+mod manual;
 pub mod oracle;
 pub mod published;
 pub mod samples;
