@@ -104,18 +104,14 @@ impl FrameBaskets {
 
     fn changes(&self, channel: &Channel, clock: &Clock) -> Vec<usize> {
         let values = channel.values();
-        let mut steps: Vec<(usize, f64)> = Vec::with_capacity(values.len());
-        for run in clock.runs() {
+        // Each frame with its step. They are worked out twice, which is cheaper than keeping them.
+        let steps = clock.runs().iter().flat_map(|run| {
             let present = run.clone().filter(|&frame| !values[frame].is_nan());
-            steps.extend(
-                present
-                    .clone()
-                    .zip(present.skip(1))
-                    .map(|(before, frame)| (frame, values[frame] - values[before])),
-            );
-        }
-        let noise = statistics::trimmed_deviation(steps.iter().map(|step| step.1).collect());
+            let neighbours = present.clone().zip(present.skip(1));
+            neighbours.map(|(before, frame)| (frame, values[frame] - values[before]))
+        });
+        let noise = statistics::trimmed_deviation(steps.clone().map(|step| step.1).collect());
         let threshold = if channel.states().is_some() { 0.0 } else { self.deviations * noise };
-        steps.into_iter().filter(|step| step.1.abs() > threshold).map(|step| step.0).collect()
+        steps.filter(|step| step.1.abs() > threshold).map(|step| step.0).collect()
     }
 }
