@@ -195,7 +195,7 @@ impl Query {
     ///
     /// Once a search has run for 0.4 s, another thread estimates its size from random paths. So
     /// some itemsets may have been streamed by then, and a search within a few times the ceiling
-    /// can go either way. Top-k searches are not estimated.
+    /// can go either way. A top-k search is given 3 s, since it shrinks as it goes.
     #[must_use]
     pub fn with_ceiling(self, itemsets: u64) -> Self {
         Query { ceiling: Some(itemsets), ..self }

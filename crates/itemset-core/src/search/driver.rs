@@ -166,7 +166,7 @@ impl Driver<'_> {
         let relay = Relay::new(self.threads, budget);
         let drain = || {
             let _stop = StopOnDrop(&self.signals.stop);
-            relay.drain(output)
+            relay.drain(output, || self.signals.check(self.problem))
         };
         let (flows, drained) = beside(self.threads, || list(&mut relay.sender()), drain);
         worst(flows.into_iter().chain([drained]))

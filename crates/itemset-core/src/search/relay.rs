@@ -71,8 +71,8 @@ impl<B: Block> Relay<B> {
         Sender { relay: self, ticket: None }
     }
 
-    /// Delivers blocks until the workers are done or the output ends.
-    pub(super) fn drain(&self, output: &mut Output<'_>) -> Flow {
+    /// Delivers blocks until the workers are done, the output ends or `check` halts.
+    pub(super) fn drain(&self, output: &mut Output<'_>, check: impl Fn() -> Flow) -> Flow {
         // However this ends, a panic in the sink included, no worker may be left waiting.
         let _closer = Sender { relay: self, ticket: Some(u64::MAX) };
         let mut state = self.lock();
@@ -87,7 +87,9 @@ impl<B: Block> Relay<B> {
             let (mut blocks, bytes) =
                 (std::mem::take(&mut state.ready), std::mem::take(&mut state.ready_bytes));
             drop(state);
-            blocks.iter_mut().try_for_each(|block| output.send(block, false))?;
+            blocks
+                .iter_mut()
+                .try_for_each(|block| output.send(block, false).and_then(|()| check()))?;
             state = self.lock();
             state.waiting_bytes -= bytes;
             state.spare.append(&mut blocks);

@@ -6,7 +6,7 @@
 
 use std::cell::Cell;
 
-use super::collect::{Collector, Counter, Flow};
+use super::collect::{Collector, Counter, Flow, Halt};
 use super::table::Table;
 use crate::Item;
 
@@ -22,12 +22,20 @@ struct Level {
 }
 
 /// What a sample says of the whole search.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct Size {
     pub(super) branches: Cell<f64>,
     pub(super) itemsets: Cell<f64>,
     /// That of the branch that is reporting.
     weight: Cell<f64>,
+    /// The walk halts past this many itemsets.
+    enough: f64,
+}
+
+impl Size {
+    pub(super) fn up_to(enough: f64) -> Self {
+        Size { branches: 0.0.into(), itemsets: 0.0.into(), weight: 1.0.into(), enough }
+    }
 }
 
 /// Chooses the branches.
@@ -83,7 +91,7 @@ impl Weigher<'_> {
         let found = counted.map_or(u128::MAX, |()| self.1.total) as f64;
         self.0.itemsets.update(|itemsets| itemsets + self.0.weight.get() * found);
         self.1.total = 0;
-        Ok(())
+        if self.0.itemsets.get() > self.0.enough { Err(Halt::TooManyToCount) } else { Ok(()) }
     }
 }
 

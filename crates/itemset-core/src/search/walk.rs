@@ -6,7 +6,7 @@ use super::collect::{Collector, Flow, Halt};
 use super::focus::Focus;
 use super::freeness::Witnesses;
 use super::node::{Node, Workspace};
-use super::schedule::{Claim, Schedule};
+use super::schedule::{Claim, Schedule, Shards};
 use super::slot::{Slot, Tally};
 use super::table::Table;
 use super::{Cpu, Problem, Strategy, estimate};
@@ -175,6 +175,7 @@ impl<'a> Walk<'a> {
         let (min, maximal) = (self.problem.min, self.kind == Kind::Maximal);
         // Top-k starts with the most frequent candidates, to raise the floor early.
         let rarest_first = self.problem.query.top().is_none();
+        let divisible = rarest_first || matches!(self.schedule.shards, Shards::Sampling(_));
         let shares =
             if context.claim.owned { Vec::new() } else { self.shares(node, context.claim.share) };
 
@@ -202,7 +203,7 @@ impl<'a> Walk<'a> {
         for step in head..node.candidates {
             let branch = if rarest_first { node.candidates - 1 - (step - head) } else { step };
             let share = shares.get(branch).copied().unwrap_or(0.0);
-            let Some(context) = self.enter(context, share, rarest_first)? else { continue };
+            let Some(context) = self.enter(context, share, divisible)? else { continue };
             if !maximal || context.focused {
                 node.merge(
                     if rarest_first { branch + 1 } else { node.candidates },
