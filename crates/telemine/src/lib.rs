@@ -39,6 +39,7 @@
 //!
 //! Those features and `threads` are on by default. The others are:
 //!
+//! - `report`: the `report` module, with plots as SVG and reports as one HTML file.
 //! - `serde`: models and results save and load.
 //! - `sim`: seeded simulators of a power system and of engine start-ups.
 //! - `all-formats`: Excel, Parquet and TDMS files.
@@ -70,3 +71,6 @@ pub use frame_mining::{FrameMining, FrameMiningError, FrameRule};
 
 #[cfg(feature = "transfer")]
 pub use transfer_detect;
+
+#[cfg(feature = "report")]
+pub mod report;

@@ -17,6 +17,7 @@ mod output;
 mod paths;
 mod preparation;
 mod progress;
+mod report;
 mod rules;
 mod transfer;
 

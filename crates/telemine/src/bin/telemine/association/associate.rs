@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
+use telemine::report::AssociationPlots;
 use telemine::transition_assoc::{CommandLog, Recording, Truth};
 
 use super::method::{Method, Rules};
@@ -10,6 +11,7 @@ use super::run::Run;
 use crate::output::Output;
 use crate::paths::Destination;
 use crate::preparation::input::Input;
+use crate::report::Reporting;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Associate {
@@ -26,6 +28,8 @@ pub(crate) struct Associate {
     /// List the channels that move together, and which leads, in place of the rules
     #[arg(long)]
     channel_pairs: bool,
+    #[command(flatten)]
+    report: Reporting,
     #[command(flatten)]
     run: Run,
 }
@@ -46,13 +50,18 @@ impl Associate {
         if let (Some(path), Rules::Response(association)) = (&self.save, &rules) {
             output.save(path, &association.model())?;
         }
+        let score = truth.map(|truth| rules.score(&truth));
         if self.channel_pairs {
-            rules.print_channel_pairs(output)?
+            rules.print_channel_pairs(output, &self.report)?;
         } else {
-            rules.print(output)?
+            self.report.write(output, || {
+                let plots = rules.plots(&recording, &log);
+                Ok(score.iter().fold(plots, AssociationPlots::with_score).report())
+            })?;
+            rules.print(output)?;
         }
 
-        if let Some(score) = truth.map(|truth| rules.score(&truth)) {
+        if let Some(score) = score {
             let (accuracy, redundancy, f1) = (score.accuracy(), score.redundancy(), score.f1());
             let (found, missed, wrong) = (score.found(), score.missed().len(), score.wrong().len());
             note!(

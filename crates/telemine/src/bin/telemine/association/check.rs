@@ -5,18 +5,23 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Context;
+use telemine::report::FindingPlots;
 use telemine::transition_assoc::ResponseModel;
 
 use super::method::names;
 use super::run::Run;
 use crate::model;
 use crate::output::Output;
+use crate::progress;
+use crate::report::Reporting;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Check {
     /// What `associate --save` wrote
     #[arg(long, value_name = "MODEL")]
     model: PathBuf,
+    #[command(flatten)]
+    report: Reporting,
     #[command(flatten)]
     run: Run,
 }
@@ -26,7 +31,8 @@ impl Check {
         self.run.require_commands()?;
         let model: ResponseModel = model::load(&self.model, "response model")?;
         let (recording, log) = self.run.load()?;
-        let findings = model.check(&recording, &log).with_context(|| {
+        let findings = progress::during("Checking", || model.check(&recording, &log));
+        let findings = findings.with_context(|| {
             format!(
                 "cannot check {} against {}",
                 self.run.recording.display(),
@@ -40,6 +46,8 @@ impl Check {
             note!("note: not checked, because the model does not know them: {}", new.join(", "));
         }
 
+        self.report
+            .write(output, || Ok(FindingPlots::new(&recording, &log, &findings).report()))?;
         let rows = findings.iter().map(|finding| {
             [
                 recording.clock().format(finding.time()).into(),

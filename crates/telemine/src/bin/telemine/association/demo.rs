@@ -5,14 +5,17 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use clap::ValueEnum;
+use telemine::report::{Plot, Report};
 use telemine::transition_assoc::sim::Scenario;
-use telemine::transition_assoc::{CommandLog, Recording, Truth};
+use telemine::transition_assoc::{CommandLog, Recording, Score, Truth};
 
 use super::method::Method;
 
-use crate::output::{Cell, Output};
+use crate::output::{Cell, Output, is_closed_pipe};
+use crate::progress;
+use crate::report::{self, Reporting};
 
-const FILES: [&str; 3] = ["telemetry.csv", "commands.csv", "truth.csv"];
+const FILES: [&str; 4] = ["telemetry.csv", "commands.csv", "truth.csv", "report.html"];
 /// Marks a folder whose files are a demo's, and so may be replaced.
 const MARKER: &str = ".telemine-demo";
 
@@ -32,7 +35,7 @@ enum Conditions {
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Demo {
-    /// Folder for telemetry.csv, commands.csv and truth.csv
+    /// Folder for telemetry.csv, commands.csv, truth.csv and, without --report, report.html
     #[arg(long, value_name = "DIR", default_value = "telemine-demo")]
     out: PathBuf,
     /// What to simulate
@@ -41,10 +44,32 @@ pub(crate) struct Demo {
     /// Picks the system and its noise
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
+    #[command(flatten)]
+    report: Reporting,
 }
 
 impl Demo {
     pub(super) fn run(self, output: &Output) -> anyhow::Result<()> {
+        for path in FILES.map(|name| self.out.join(name)) {
+            ensure!(
+                !path.exists() || self.out.join(MARKER).exists(),
+                "{} exists and is not a demo's; give another --out",
+                path.display()
+            );
+        }
+        let new = self.out.ancestors().take_while(|folder| !folder.exists());
+        let new: Vec<&Path> = new.collect();
+        fs::create_dir_all(&self.out)
+            .with_context(|| format!("cannot create {}", self.out.display()))?;
+        self.simulate(output).inspect_err(|error| {
+            if !is_closed_pipe(error) {
+                output.discard();
+                new.iter().for_each(|folder| drop(fs::remove_dir(folder)));
+            }
+        })
+    }
+
+    fn simulate(&self, output: &Output) -> anyhow::Result<()> {
         let scenario = match self.scenario {
             Conditions::Paper => Scenario::paper(),
             Conditions::Field => Scenario::field(),
@@ -53,7 +78,8 @@ impl Demo {
             Conditions::Unrelated => Scenario::unrelated(),
         };
         let run = scenario.simulate(self.seed)?;
-        let (recording, log, truth) = (run.recording(), run.commands(), run.truth());
+        let (recording, log, truth) =
+            (progress::during("Simulating", || run.recording()), run.commands(), run.truth());
         write_files(output, &self.out, &recording, log, &truth)?;
         note!(
             "Simulated {} frames of {} channels, with {} commands and {} true rules, in {}",
@@ -64,32 +90,55 @@ impl Demo {
             self.out.display()
         );
 
-        let score = |method: Method| -> anyhow::Result<[Cell<'_>; 7]> {
-            let score = method.apply(&recording, log)?.score(&truth);
-            Ok([
-                method.to_possible_value().map(|value| value.get_name().to_owned()).into(),
-                (score.found() + score.wrong().len()).into(),
-                score.found().into(),
-                score.wrong().len().into(),
-                score.accuracy().into(),
-                score.redundancy().into(),
-                score.f1().into(),
-            ])
-        };
-        let rows = [score(Method::FpGrowth)?, score(Method::Overlap)?, score(Method::Response)?];
-        output.table(
-            &["method", "rules", "true", "false", "accuracy", "redundancy", "f1"],
-            rows.iter(),
-        )?;
-        let [telemetry, commands, _] = FILES.map(|name| self.out.join(name));
+        let score = |method: Method| anyhow::Ok(method.apply(&recording, log)?.score(&truth));
+        let rules = Method::Response.apply(&recording, log)?;
+        let scores = [
+            ("fp-growth", score(Method::FpGrowth)?),
+            ("overlap", score(Method::Overlap)?),
+            ("response", rules.score(&truth)),
+        ];
+        let [telemetry, commands, _, usual] = FILES.map(|name| self.out.join(name));
+        let path = self.report.path().unwrap_or(&usual);
+        report::write(output, path, || {
+            let found = rules.plots(&recording, log).with_score(&scores[2].1).report();
+            Ok(Report::new("A simulated test run")
+                .with_report(found)
+                .with_report(comparison(&scores)))
+        })?;
+        let columns = ["method", "rules", "true", "false", "accuracy", "redundancy", "f1"];
+        output.table(&columns, scores.iter().map(row))?;
         note!(
-            "fp-growth and overlap are paper 1's methods, and response is the default. To see its rules:\n  \
-             telemine associate {} --commands {}",
+            "fp-growth and overlap are paper 1's methods, and response is the default. To see its \
+             rules, open {} or run:\n  telemine associate {} --commands {}",
+            path.display(),
             telemetry.display(),
             commands.display()
         );
         Ok(())
     }
+}
+
+fn row<'a>((method, score): &(&'a str, Score)) -> [Cell<'a>; 7] {
+    [
+        (*method).into(),
+        (score.found() + score.wrong().len()).into(),
+        score.found().into(),
+        score.wrong().len().into(),
+        score.accuracy().into(),
+        score.redundancy().into(),
+        score.f1().into(),
+    ]
+}
+
+fn comparison(scores: &[(&str, Score)]) -> Report {
+    let counts = |score: &Score| [score.found(), score.missed().len(), score.wrong().len()];
+    let rows = scores.iter().map(|(method, score)| (method, counts(score).map(|n| n as f64)));
+    let series = ["true rules found", "true rules missed", "false rules"];
+    let plot = Plot::bars("Each method against the known truth", series, rows).with_caption(
+        "fp-growth and overlap are the published methods. response is the default, and the one \
+         whose rules this page shows.",
+    );
+    Report::new("").with_heading("The three methods").with_plot(plot)
 }
 
 fn write_files(
@@ -99,18 +148,9 @@ fn write_files(
     log: &CommandLog,
     truth: &Truth,
 ) -> anyhow::Result<()> {
-    let paths = FILES.map(|name| folder.join(name));
-    for path in paths.iter().filter(|_| !folder.join(MARKER).exists()) {
-        ensure!(
-            !path.exists(),
-            "{} exists and is not a demo's; give another --out",
-            path.display()
-        );
-    }
-    fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
     output.file(&folder.join(MARKER), |_| Ok(()))?;
 
-    let [telemetry, commands, rules] = paths;
+    let [telemetry, commands, rules, _] = FILES.map(|name| folder.join(name));
     output.file(&telemetry, |to| {
         let names: Vec<&str> = recording.channels().iter().map(|channel| channel.name()).collect();
         writeln!(to, "time,{}", names.join(","))?;

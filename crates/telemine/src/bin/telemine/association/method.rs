@@ -1,12 +1,15 @@
 //! The three ways to associate, behind one type.
 
+use telemine::report::{AssociationPlots, Plot, Report};
 use telemine::transition_assoc::overlap::{DegreeTable, Overlap};
 use telemine::transition_assoc::{
-    Association, Associator, CommandLog, CommandRule, Recording, Score, Truth,
+    AssocError, Association, Associator, CommandLog, CommandRule, Recording, Score, Truth,
 };
 use telemine::{FrameMining, FrameRule};
 
 use crate::output::{Cell, Output};
+use crate::progress::{self, Step};
+use crate::report::Reporting;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum Method {
@@ -26,8 +29,22 @@ pub(super) enum Rules {
 
 impl Method {
     pub(super) fn apply(self, recording: &Recording, log: &CommandLog) -> anyhow::Result<Rules> {
+        let channels = recording.channels();
+        let step = match self {
+            Method::Response => Step::counted("Associating", channels.len()),
+            Method::Overlap | Method::FpGrowth => Step::new("Associating"),
+        };
+        let load = |index: usize| {
+            step.advance();
+            Ok::<_, AssocError>(&channels[index])
+        };
         Ok(match self {
-            Method::Response => Rules::Response(Associator::default().associate(recording, log)?),
+            Method::Response => Rules::Response(Associator::default().associate_streamed(
+                recording.clock(),
+                log,
+                channels.len(),
+                load,
+            )?),
             Method::Overlap => Rules::Overlap(Overlap::default().degrees(recording, log)?),
             Method::FpGrowth => Rules::FpGrowth(FrameMining::default().rules(recording, log)?),
         })
@@ -91,6 +108,18 @@ impl Rules {
         truth.score(self.pairs())
     }
 
+    pub(super) fn plots<'a>(
+        &'a self,
+        recording: &'a Recording,
+        log: &'a CommandLog,
+    ) -> AssociationPlots<'a> {
+        match self {
+            Rules::Response(found) => AssociationPlots::new(recording, log, found),
+            Rules::Overlap(table) => AssociationPlots::from_overlap(recording, log, table),
+            Rules::FpGrowth(rules) => AssociationPlots::from_frame_mining(recording, log, rules),
+        }
+    }
+
     pub(super) fn print(&self, output: &Output) -> anyhow::Result<()> {
         match self {
             Rules::Response(found) => output.table(&EVIDENCE, found.rules().iter().map(evidence)),
@@ -111,7 +140,11 @@ impl Rules {
         }
     }
 
-    pub(super) fn print_channel_pairs(&self, output: &Output) -> anyhow::Result<()> {
+    pub(super) fn print_channel_pairs(
+        &self,
+        output: &Output,
+        report: &Reporting,
+    ) -> anyhow::Result<()> {
         match self {
             Rules::Response(found) => {
                 let columns = [
@@ -123,7 +156,13 @@ impl Rules {
                     "lag_spread",
                     "p_value",
                 ];
-                let leads = found.leads();
+                let leads = progress::during("Pairing channels", || found.leads());
+                let lags = leads.iter().map(|lead| (lead.leader(), lead.follower(), lead.lag()));
+                let caption =
+                    "A row is the channel that moves first, and a column one that follows it.";
+                report.write(output, || {
+                    Ok(pairs_report("lag in seconds", caption, lags.collect()))
+                })?;
                 let rows = leads.iter().map(|lead| {
                     [
                         lead.leader().into(),
@@ -138,6 +177,10 @@ impl Rules {
                 output.table(&columns, rows)
             }
             Rules::Overlap(table) => {
+                let degrees = table.channel_pairs().map(|(a, b, degree)| (a, b, degree as f64));
+                let caption =
+                    "The degree is the number of frames near a transition of both channels.";
+                report.write(output, || Ok(pairs_report("degree", caption, degrees.collect())))?;
                 output.table(&["channel", "other", "degree"], table.channel_pairs().map(degree))
             }
             Rules::FpGrowth(_) => {
@@ -145,6 +188,12 @@ impl Rules {
             }
         }
     }
+}
+
+fn pairs_report(quantity: &str, caption: &str, pairs: Vec<(&str, &str, f64)>) -> Report {
+    Report::new("Channels that move together")
+        .with_fact("pairs", pairs.len())
+        .with_plot(Plot::matrix("Pairs of channels", quantity, pairs).with_caption(caption))
 }
 
 fn degree<'a>((first, second, degree): (&'a str, &'a str, usize)) -> [Cell<'a>; 3] {

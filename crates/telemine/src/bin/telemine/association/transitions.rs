@@ -2,12 +2,15 @@
 
 use std::path::PathBuf;
 
+use telemine::report::TransitionPlots;
 use telemine::transition_assoc::overlap::PaperDetector;
-use telemine::transition_assoc::{Channel, MultiScale, TransitionDetector};
+use telemine::transition_assoc::{Channel, Clock, MultiScale, TransitionDetector};
 
 use super::method::seconds;
 use crate::output::{Cell, Output};
 use crate::preparation::input::Input;
+use crate::progress::Step;
+use crate::report::Reporting;
 
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
 enum Method {
@@ -25,16 +28,27 @@ pub(crate) struct Transitions {
     #[arg(long, value_enum, default_value = "multi-scale")]
     method: Method,
     #[command(flatten)]
+    report: Reporting,
+    #[command(flatten)]
     input: Input,
 }
 
 impl Transitions {
     pub(super) fn run(self, output: &Output) -> anyhow::Result<()> {
         let recording = self.input.recording(&self.recording)?;
-        let found = match self.method {
-            Method::MultiScale => MultiScale::default().detect_all(&recording),
-            Method::Overlap => PaperDetector::default().detect_all(&recording),
+        let detector: &dyn TransitionDetector = match self.method {
+            Method::MultiScale => &MultiScale::default(),
+            Method::Overlap => &PaperDetector::default(),
         };
+        let step = Step::counted("Detecting", recording.channels().len());
+        let counting = |clock: &Clock, values: &[f64]| {
+            let found = detector.detect(clock, values);
+            step.advance();
+            found
+        };
+        let found = counting.detect_all(&recording);
+        drop(step);
+        self.report.write(output, || Ok(TransitionPlots::new(&recording, &found).report()))?;
         let clock = recording.clock();
         let rows = recording.channels().iter().zip(&found).flat_map(|(channel, found)| {
             found.iter().map(move |found| {

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
+use telemine::itemset_core::fimi::quote;
+
 /// One value in a row.
 #[derive(Debug, Clone)]
 pub(crate) enum Cell<'a> {
@@ -56,15 +58,8 @@ impl<'a, T: Into<Cell<'a>>> From<Option<T>> for Cell<'a> {
 /// back without doubt.
 fn join_names(names: &[&str]) -> String {
     let mut joined = String::new();
-    for (index, name) in names.iter().enumerate() {
-        if index > 0 {
-            joined.push(' ');
-        }
-        if name.is_empty() || name.contains(|c: char| c.is_whitespace() || c == '"') {
-            joined.extend(["\"", &name.replace('"', "\"\""), "\""]);
-        } else {
-            joined.push_str(name);
-        }
+    for name in names {
+        joined.extend([if joined.is_empty() { "" } else { " " }, &quote(name)]);
     }
     joined
 }

@@ -1,6 +1,7 @@
 //! Writing baskets in the form that `itemsets` and `rules` read back.
 
 use telemine::itemset_core::Transactions;
+use telemine::report::{Plot, Report};
 use telemine::telemetry_prep::baskets::UNKNOWN;
 
 use crate::output::{Cell, Format, Output};
@@ -43,4 +44,22 @@ pub(super) fn write(
         }
         Ok(())
     })
+}
+
+/// How common each item is, which is what a threshold of support is chosen from.
+pub(super) fn report(baskets: &Transactions) -> Report {
+    let catalogue = baskets.catalogue();
+    let mut items: Vec<_> =
+        catalogue.items().map(|item| (item, baskets.item_count(item))).collect();
+    items.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    let support = |count: u64| count as f64 / baskets.total_weight() as f64;
+    let rows = items.iter().map(|&(item, count)| (catalogue.label(item), [support(count)]));
+    let plot = Plot::bars("The commonest items", ["support"], rows).with_caption(
+        "Support is the share of baskets that hold an item. An item below the minimum support is \
+         in no itemset and no rule.",
+    );
+    Report::new("Baskets")
+        .with_fact("baskets", baskets.len())
+        .with_fact("items", items.len())
+        .with_plot(plot)
 }

@@ -10,6 +10,8 @@ use telemine::telemetry_prep::read::EventColumns;
 use super::input::{Input, read};
 use super::{assignment, baskets};
 use crate::output::Output;
+use crate::progress::Step;
+use crate::report::Reporting;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum By {
@@ -64,12 +66,15 @@ pub(crate) struct Events {
     #[arg(long)]
     drop_empty: bool,
     #[command(flatten)]
+    report: Reporting,
+    #[command(flatten)]
     input: Input,
 }
 
 impl Events {
     pub(super) fn run(self, output: &Output) -> anyhow::Result<()> {
         let log = self.read()?;
+        let _step = Step::new("Making baskets");
         let grouped = self
             .grouping(&log)?
             .with_partial(!self.drop_partial)
@@ -87,6 +92,7 @@ impl Events {
         if grouped.left_out() > 0 {
             note!("note: {} events are in no basket", grouped.left_out());
         }
+        self.report.write(output, || Ok(baskets::report(made)))?;
         baskets::write(output, made, &["asset", "start", "end"], |index| {
             let (span, time) = (&grouped.spans()[index], |time| log.notation().format(time));
             vec![

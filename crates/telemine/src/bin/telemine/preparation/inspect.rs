@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
+use telemine::report::ColumnPlots;
 use telemine::telemetry_prep::{Column, ColumnKind};
 
 use super::input::{Input, read};
 use crate::output::{Cell, Output};
+use crate::report::Reporting;
 
 /// The most labels of a text column that are shown.
 const SHOWN_LABELS: usize = 4;
@@ -14,6 +16,8 @@ const SHOWN_LABELS: usize = 4;
 pub(crate) struct Inspect {
     /// A recording, table or log in any format, or - for standard input
     file: PathBuf,
+    #[command(flatten)]
+    report: Reporting,
     #[command(flatten)]
     input: Input,
 }
@@ -26,6 +30,7 @@ impl Inspect {
         if table.row_count() == 0 {
             note!("note: {}: there are no rows of data below the header", table.origin());
         }
+        self.report.write(output, || Ok(ColumnPlots::new(&table).report()))?;
         let columns =
             ["channel", "kind", "samples", "missing", "min", "max", "mean", "unit", "labels"];
         output.table(&columns, table.columns().iter().map(summary))

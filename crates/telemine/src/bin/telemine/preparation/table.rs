@@ -16,6 +16,8 @@ use super::{assignment, baskets};
 use crate::model;
 use crate::output::Output;
 use crate::paths::Destination;
+use crate::progress::Step;
+use crate::report::Reporting;
 
 /// A wider table is searched for redundant columns only on request.
 const REVIEWED_COLUMNS: usize = 100;
@@ -96,6 +98,8 @@ pub(crate) struct FromTable {
     #[command(flatten)]
     cleaning: Cleaning,
     #[command(flatten)]
+    report: Reporting,
+    #[command(flatten)]
     input: Input,
 }
 
@@ -106,6 +110,7 @@ impl FromTable {
             self.model.as_ref().map(|path| model::load(path, "coding")).transpose()?;
         let reader = self.input.reader()?.with_text_columns(&self.drop);
         let mut table = self.cleaning.read(&reader, &self.files)?;
+        let _step = Step::new("Making baskets");
         table = match &saved {
             Some(coding) => table.select(&coding.columns().collect::<Vec<_>>())?,
             None => self.choose_columns(table)?,
@@ -130,6 +135,7 @@ impl FromTable {
                 made.unknown().len()
             );
         }
+        self.report.write(output, || Ok(baskets::report(&made)))?;
         baskets::write(output, &made, &[], |_| Vec::new())
     }
 

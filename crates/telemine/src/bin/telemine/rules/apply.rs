@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use telemine::itemset_core::Transactions;
+use telemine::report::RulePlots;
 use telemine::rule_metrics::{Evidence, Metric, Recommender, Rule, RuleSet};
 
 use super::columns::{Columns, sides};
@@ -11,6 +12,8 @@ use super::cube::Shape;
 use crate::model;
 use crate::output::{Cell, Output};
 use crate::preparation::input::Input;
+use crate::progress::Step;
+use crate::report::Reporting;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Show {
@@ -43,6 +46,8 @@ pub(crate) struct Apply {
     #[command(flatten)]
     columns: Columns,
     #[command(flatten)]
+    report: Reporting,
+    #[command(flatten)]
     shape: Shape,
     #[command(flatten)]
     input: Input,
@@ -56,7 +61,14 @@ impl Apply {
         );
         let rules: RuleSet = model::load(&self.model, "set of rules")?;
         let (data, _) = self.shape.baskets(&self.input, &self.baskets)?;
+        let _step = Step::new("Applying the rules");
         let evidence = Evidence::new(&data);
+        self.report.write(output, || {
+            let (rescored, saved) =
+                (rules.rescore(&evidence), rules.iter().map(|r| r.confidence()));
+            let plots = RulePlots::from_rules(&rescored).with_scores("saved confidence", saved);
+            Ok(plots.report().with_title("Saved rules in other baskets"))
+        })?;
         match self.show {
             Show::Scores => {
                 note_absent_items(&rules, &data);

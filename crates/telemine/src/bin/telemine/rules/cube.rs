@@ -1,14 +1,16 @@
 //! `telemine cube`, and the options that define a cube.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use telemine::itemset_core::Transactions;
+use telemine::report::{Plot, Report};
 use telemine::telemetry_prep::cube::{Cube, Member};
 
 use crate::output::{Cell, Output};
 use crate::preparation::input::Input;
+use crate::report::Reporting;
 
 const HEADING: &str = "Cube";
 
@@ -117,6 +119,8 @@ pub(crate) struct Count {
     #[arg(default_missing_value = "SUM")]
     sums: Option<String>,
     #[command(flatten)]
+    report: Reporting,
+    #[command(flatten)]
     shape: Shape,
     #[command(flatten)]
     input: Input,
@@ -129,6 +133,7 @@ impl Count {
             cube.levels().all(|level| level != "count"),
             "a dimension named \"count\" would be confused with the counts; rename that column"
         );
+        self.report.write(output, || Ok(report(&cube)))?;
         let sum = self.sums.as_deref();
         let cells: Box<dyn Iterator<Item = _>> = match sum {
             None => Box::new(cube.cells()),
@@ -153,4 +158,40 @@ impl Count {
             Ok(())
         })
     }
+}
+
+/// The rows by each level, and by each two of the first few.
+fn report(cube: &Cube) -> Report {
+    const CROSSED: usize = 4;
+    let levels: Vec<&str> = cube.levels().collect();
+    let totals = |pair: [usize; 2]| {
+        let (mut places, mut totals) = (HashMap::new(), Vec::new());
+        for (members, count) in cube.cells() {
+            let names = pair.map(|level| match members[level] {
+                Member::Named(name) => name,
+                Member::Unknown | Member::Sum => "(missing)",
+            });
+            let place = *places.entry(names).or_insert(totals.len());
+            totals.extend((place == totals.len()).then_some((names[0], names[1], 0.0)));
+            totals[place].2 += count as f64;
+        }
+        totals
+    };
+    let bars = |level: usize| {
+        let mut rows = totals([level; 2]);
+        rows.sort_by(|a, b| b.2.total_cmp(&a.2));
+        let rows = rows.into_iter().map(|(member, _, count)| (member, [count]));
+        Plot::bars(format!("Rows by {}", levels[level]), ["rows"], rows)
+    };
+    let crossed = levels.len().min(CROSSED);
+    let pairs = (0..crossed).flat_map(|a| (a + 1..crossed).map(move |b| [a, b]));
+    let matrix = |[a, b]: [usize; 2]| {
+        Plot::matrix(format!("Rows by {} and {}", levels[a], levels[b]), "rows", totals([a, b]))
+            .with_caption("Up to the first four levels are crossed, each with each other.")
+    };
+    Report::new("A count cube")
+        .with_fact("rows", cube.cells().map(|(_, count)| count).sum::<u64>())
+        .with_fact("cells", cube.cells().count())
+        .with_plots(pairs.map(matrix))
+        .with_plots((0..levels.len()).map(bars))
 }

@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use telemine::itemset_core::{MineError, Miner};
+use telemine::report::RulePlots;
 use telemine::rule_metrics::{
     Centrality, Metric, Ranker, Ranking, Rule, RuleError, RuleNetwork, RuleQuery, RuleSearch,
     RuleSet, Tally,
@@ -18,6 +19,7 @@ use crate::output::Output;
 use crate::paths::Destination;
 use crate::preparation::input::Input;
 use crate::progress::Step;
+use crate::report::Reporting;
 
 const DEFAULT_TOP: usize = 20;
 /// With the index that rules need, so many take 1 to 3 GB.
@@ -57,7 +59,7 @@ pub(crate) struct Find {
     #[arg(long, conflicts_with_all = ["count", "centrality"])]
     no_refinements: bool,
     /// Print only the number of rules, with no default pruning
-    #[arg(long, conflicts_with_all = ["top", "save", "network", "rank_by", "centrality"])]
+    #[arg(long, conflicts_with_all = ["top", "save", "network", "report", "rank_by", "centrality"])]
     count: bool,
     /// Score by one measure's value, or by entropy weights over several
     #[arg(long, value_name = "MEASURES", value_delimiter = ',')]
@@ -74,6 +76,8 @@ pub(crate) struct Find {
     /// Write the network of the rules shown, for Graphviz
     #[arg(long, value_name = "FILE.dot")]
     network: Option<Destination>,
+    #[command(flatten)]
+    report: Reporting,
     #[command(flatten)]
     selection: Selection,
     #[command(flatten)]
@@ -128,6 +132,9 @@ impl Find {
                     (false, false) => ranker,
                 };
                 let ranking = search.rank(&ranker.with_top(top))?;
+                self.report.write(output, || {
+                    Ok(RulePlots::new(&ranking).with_background(&search)?.report())
+                })?;
                 self.show(output, ranking.rules(), ranking.iter())?;
                 note_weights(&ranking);
                 ranking.tally()
@@ -161,13 +168,17 @@ impl Find {
         for (rule, _) in &ranked {
             shown.push(rule.antecedent(), rule.consequent(), rule.table())?;
         }
+        self.report.write(output, || {
+            let scores = ranked.iter().map(|&(_, centrality)| centrality);
+            let plots = RulePlots::from_rules(&shown).with_scores("centrality", scores);
+            Ok(plots.with_background(search)?.report())
+        })?;
         self.show(output, &shown, ranked.into_iter())?;
         let mut tally = all.tally();
         (tally.kept, tally.outranked) = (shown.len() as u64, tally.kept - shown.len() as u64);
         Ok(tally)
     }
 
-    /// The files come first, so that a closed pipe does not cost them.
     fn show<'a>(
         &self,
         output: &Output,

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, ensure};
 use rayon::prelude::*;
-use telemine::telemetry_prep::{Column, ColumnKind, Table};
+use telemine::telemetry_prep::{Column, ColumnKind, Table, TimeNotation};
 use telemine::transfer_detect::{Curve, Run};
 
 use crate::preparation::input::Input;
@@ -182,9 +182,18 @@ impl Curves {
         runs.into_iter().collect()
     }
 
+    pub(super) fn notation(&self) -> TimeNotation {
+        self.column(self.time).notation().cloned().unwrap_or_default()
+    }
+
+    /// What to add to a time of one of [`runs`](Self::runs) to get the file's.
+    pub(super) fn offset(&self, run: &str) -> f64 {
+        self.ignition_of(run).unwrap_or(0.0)
+    }
+
     /// A time of one of [`runs`](Self::runs), as the file would write it.
     pub(super) fn show_time(&self, run: &str, time: f64) -> crate::output::Cell<'static> {
-        let time = time + self.ignition_of(run).unwrap_or(0.0);
+        let time = time + self.offset(run);
         match self.column(self.time).notation() {
             Some(notation) => notation.format(time).into(),
             // Rounding hides the error that the shifts leave in the last digits.

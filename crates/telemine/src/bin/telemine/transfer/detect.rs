@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use telemine::transfer_detect::{CurveModel, Domain, Judge, Label, Method, Task};
+use telemine::report::CurvePlots;
+use telemine::transfer_detect::{CurveModel, Domain, Judge, Label, Method, Run, Task, Verdict};
 
 use super::curves::{Curves, some_of};
 use super::labels::Labels;
@@ -12,6 +13,7 @@ use super::{Learning, method_names};
 use crate::model;
 use crate::output::{Cell, Output};
 use crate::paths::Destination;
+use crate::progress::{self, Step};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Detect {
@@ -50,16 +52,16 @@ impl Detect {
         let mut curves = Curves::read(input, curves, wanted)?;
         labels.iter().for_each(|labels| curves.respell(labels.runs()));
 
-        let model = match (saved, &labels, &self.target) {
+        let (model, task) = match (saved, &labels, &self.target) {
             (Some(saved), Some(labels), Some(target)) => {
                 self.retarget(saved, &curves, labels, target)?
             }
-            (Some(saved), ..) => saved,
+            (Some(saved), ..) => (saved, None),
             (None, Some(labels), Some(target)) => {
                 let task = self.learning.task(&mut curves, labels, target)?;
-                let model = detector.fit(&task)?;
+                let model = progress::during("Learning", || detector.fit(&task))?;
                 note_training(&model, &task);
-                model
+                (model, Some(task))
             }
             (None, ..) => anyhow::bail!("give --labels and --target, or --model"),
         };
@@ -69,19 +71,27 @@ impl Detect {
             Some(labels) => labels.unlabelled(labels.domain(model.target())?),
             None => curves.names().collect(),
         };
-        // Saving comes first, as a reader of the results may close the pipe.
+
         self.save.iter().try_for_each(|path| output.save(path, &model))?;
-        judge(&model, &curves, &names, output)
+        let runs = curves.runs(&names)?;
+        let verdicts = judge(&model, &names, &runs)?;
+        self.learning.report.write(output, || {
+            let judged = (0..runs.len()).map(|at| (names[at], &runs[at], &verdicts[at]));
+            let plots = CurvePlots::new(&model, judged)
+                .with_times(curves.notation(), |run| curves.offset(run));
+            Ok(task.iter().fold(plots, CurvePlots::with_task).report())
+        })?;
+        print(output, &model, &curves, &names, &verdicts)
     }
 
-    /// The saved model as it applies to `target`.
+    /// The saved model as it applies to `target`, and what it was adapted to.
     fn retarget(
         &self,
         saved: CurveModel,
         curves: &Curves,
         labels: &Labels,
         target: &str,
-    ) -> anyhow::Result<CurveModel> {
+    ) -> anyhow::Result<(CurveModel, Option<Task>)> {
         let target = labels.domain(target)?;
         if !self.adapt {
             ensure!(
@@ -89,14 +99,14 @@ impl Detect {
                 "the model was fitted for domain {:?}; add --adapt to use it on {target:?}",
                 saved.target()
             );
-            return Ok(saved);
+            return Ok((saved, None));
         }
         let domains =
             labels.domains(curves, &labels.labelled(curves, |domain| domain == target)?)?;
         let task = Task::choose(&domains, target, &[])?;
-        let model = saved.adapted_to(task.target())?;
+        let model = progress::during("Adapting", || saved.adapted_to(task.target()))?;
         note_training(&model, &task);
-        Ok(model)
+        Ok((model, Some(task)))
     }
 }
 
@@ -116,17 +126,14 @@ fn note_training(model: &CurveModel, task: &Task) {
     );
 }
 
-fn judge(
-    model: &CurveModel,
-    curves: &Curves,
-    names: &[&str],
-    output: &Output,
-) -> anyhow::Result<()> {
-    let runs = curves.runs(names)?;
-    let verdicts = names.iter().zip(model.judge_all(&runs));
+fn judge(model: &CurveModel, names: &[&str], runs: &[Run]) -> anyhow::Result<Vec<Verdict>> {
+    const BATCH: usize = 64;
+    let step = Step::counted("Judging", runs.len().div_ceil(BATCH));
+    let verdicts = runs.chunks(BATCH).map(|runs| model.judge_all(runs)).inspect(|_| step.advance());
+    let verdicts = names.iter().zip(verdicts.flatten());
     let verdicts = verdicts.map(|(name, verdict)| verdict.with_context(|| format!("run {name:?}")));
     let verdicts = verdicts.collect::<Result<Vec<_>, _>>()?;
-    let odd = names.iter().zip(&runs).filter(|(_, run)| model.has_unusual_length(run));
+    let odd = names.iter().zip(runs).filter(|(_, run)| model.has_unusual_length(run));
     let odd: Vec<&str> = odd.map(|(name, _)| *name).collect();
     if !odd.is_empty() {
         note!("note: much shorter or longer than any labelled run: runs {}", some_of(&odd));
@@ -137,9 +144,19 @@ fn judge(
             model.target()
         );
     }
+    Ok(verdicts)
+}
+
+fn print(
+    output: &Output,
+    model: &CurveModel,
+    curves: &Curves,
+    names: &[&str],
+    verdicts: &[Verdict],
+) -> anyhow::Result<()> {
     let columns = ["run", "label", "score", "parameter", "feature", "from", "to", "deviation"];
     output.rows(&columns, |rows| {
-        for (&name, verdict) in names.iter().zip(&verdicts) {
+        for (&name, verdict) in names.iter().zip(verdicts) {
             let mut cells =
                 vec![name.into(), verdict.label().name().into(), verdict.score().into()];
             if let (Label::Abnormal, [reason, ..]) = (verdict.label(), verdict.reasons()) {

@@ -4,13 +4,15 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use clap::builder::{PossibleValue, PossibleValuesParser};
-use telemine::transfer_detect::evaluation::{Protocol, Rates};
+use telemine::report::{CurvePlots, Plot, Report};
+use telemine::transfer_detect::evaluation::{Experiment, Protocol, Rates};
 use telemine::transfer_detect::{Method, Task, TransferError};
 
 use super::curves::Curves;
 use super::labels::Labels;
 use super::{Learning, method_names};
 use crate::output::{Cell, Output};
+use crate::progress::{self, Step};
 
 /// The default, the same without transfer, and the paper's methods.
 const USUAL: &[Method] = &[
@@ -66,24 +68,41 @@ impl Evaluate {
         let mut curves = Curves::read(input, curves, parameters)?;
         curves.respell(labels.runs());
         let task = self.learning.task(&mut curves, &labels, &self.target)?;
+        let notation = curves.notation();
         drop(curves);
 
         let mut columns = vec!["method", "missed", "false_alarm", "error", "error_sd"];
-        let table: Vec<Vec<Cell<'_>>> = if self.experiments {
+        let (plot, table): (Plot, Vec<Vec<Cell<'_>>>) = if self.experiments {
             columns.extend(["experiment", "setting"]);
-            let experiments = protocol.six_experiments(&task)?.into_iter();
-            experiments
-                .map(|e| {
-                    [row(e.method, &e.rates), vec![e.number.into(), e.setting.into()]].concat()
-                })
-                .collect()
+            let all = progress::during("Experimenting", || protocol.six_experiments(&task))?;
+            let name = |e: &Experiment| format!("{}. {}: {}", e.number, e.setting, e.method);
+            let cells = |e: &Experiment| {
+                [row(e.method, &e.rates), vec![e.number.into(), e.setting.into()]].concat()
+            };
+            (
+                Plot::alarm_rates(all.iter().map(|e| (name(e), &e.rates))),
+                all.iter().map(cells).collect(),
+            )
         } else {
-            self.compare(&protocol, &task)?
+            let all = self.compare(&protocol, &task)?;
+            let plot = Plot::alarm_rates(all.iter().map(|(method, rates)| (method.name(), rates)));
+            (plot, all.iter().map(|(method, rates)| row(*method, rates)).collect())
         };
+        self.learning.report.write(output, || {
+            // Any method's model has the normal band, and this one is the quickest to fit.
+            let model = self.learning.detector(Method::Envelope)?.fit(&task)?;
+            let data = CurvePlots::new(&model, []).with_task(&task).with_times(notation, |_| 0.0);
+            Ok(Report::new("Detection methods compared")
+                .with_fact("splits", self.repeats)
+                .with_fact("target runs learnt from", self.labelled)
+                .with_heading("Alarm rates")
+                .with_plot(plot)
+                .with_report(data.report()))
+        })?;
         output.table(&columns, table)
     }
 
-    fn compare(&self, protocol: &Protocol, task: &Task) -> anyhow::Result<Vec<Vec<Cell<'static>>>> {
+    fn compare(&self, protocol: &Protocol, task: &Task) -> anyhow::Result<Vec<(Method, Rates)>> {
         let (methods, named) = if self.method.is_empty() {
             (USUAL.to_vec(), false)
         } else if self.method.iter().any(|name| name.eq_ignore_ascii_case("all")) {
@@ -92,10 +111,14 @@ impl Evaluate {
             (self.method.iter().map(|name| name.parse()).collect::<Result<_, _>>()?, true)
         };
         let mut table = Vec::new();
-        for method in methods {
+        for (number, &method) in (1..).zip(&methods) {
+            let step = Step::counted(
+                format!("Trying {method}, {number} of {}", methods.len()),
+                self.repeats,
+            );
             let detector = self.learning.detector(method)?;
-            match protocol.evaluate(task, |task| detector.fit(task)) {
-                Ok(rates) => table.push(row(method, &rates)),
+            match protocol.evaluate(task, |task| detector.fit(task).inspect(|_| step.advance())) {
+                Ok(rates) => table.push((method, rates)),
                 // The first method takes any task, so what stops a later one is its own limit.
                 Err(error) if !named && !table.is_empty() => {
                     note!("note: {method} is left out: {error}")

@@ -13,6 +13,7 @@ use telemine::transfer_detect::{CurveDetector, Method, Task, Window};
 
 use crate::output::Output;
 use crate::preparation::input::Input;
+use crate::report::Reporting;
 use curves::Curves;
 use labels::Labels;
 
@@ -59,6 +60,8 @@ struct Learning {
     /// How many times worse a missed alarm is than a false one [default: 1]
     #[arg(long, value_name = "RATIO", allow_negative_numbers = true)]
     missed_alarm_cost: Option<f64>,
+    #[command(flatten)]
+    report: Reporting,
     #[command(flatten)]
     input: Input,
 }
