@@ -22,6 +22,8 @@ pub(crate) struct Flat {
     /// The header table: the nodes of rank `r` are `links[starts[r]..starts[r + 1]]`.
     links: Vec<u32>,
     starts: Vec<u32>,
+    /// By node, the number of its ancestors.
+    depths: Vec<u32>,
     /// No path is longer than this.
     height: usize,
 }
@@ -75,25 +77,28 @@ impl Flat {
                 below[..ended].iter().map(|&key| rows.row(row_of(key)).1).sum();
             waiting.push(Group { rows: child.start + ended..child.end, depth, parent });
         }
-        Self::link(cells, ranks, rows.iter().map(|(row, _)| row.len()).max().unwrap_or(0))
+        Self::link(cells, ranks)
     }
 
-    /// A tree of the same ranks with other nodes, in preorder, and no longer paths.
+    /// A tree of the same ranks with other nodes, in preorder.
     pub(crate) fn with_cells(&self, cells: Vec<Cell>) -> Self {
-        Self::link(cells, self.starts.len() - 2, self.height)
+        Self::link(cells, self.starts.len() - 2)
     }
 
-    fn link(cells: Vec<Cell>, ranks: usize, height: usize) -> Self {
+    fn link(cells: Vec<Cell>, ranks: usize) -> Self {
         let mut starts = vec![0u32; ranks + 2];
         cells.iter().for_each(|cell| starts[cell.rank as usize + 2] += 1);
         (2..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
-        let mut links = vec![0; cells.len()];
+        let (mut links, mut depths) =
+            (vec![0; cells.len()], Vec::<u32>::with_capacity(cells.len()));
         for (node, cell) in (0..).zip(&cells) {
             let next = &mut starts[cell.rank as usize + 1];
             links[*next as usize] = node;
             *next += 1;
+            depths.push(depths.get(cell.parent as usize).map_or(0, |depth| depth + 1));
         }
-        Flat { cells, links, starts, height }
+        let height = depths.iter().max().map_or(0, |&depth| depth as usize + 1);
+        Flat { cells, links, starts, depths, height }
     }
 
     pub(crate) fn nodes_of(&self, rank: u32) -> &[u32] {
@@ -120,16 +125,21 @@ impl Database for Flat {
     fn project(&self, rank: u32, whole: bool, into: &mut Projection) {
         let mut path = Vec::new();
         if !whole {
-            // A path is filled from its end back, with room after it for a fast copy.
+            // The room after a path allows a fast copy.
             let longest = self.height.min(rank as usize);
             path.resize(longest + 16, 0);
-            for cell in self.nodes_of(rank).iter().map(|&node| &self.cells[node as usize]) {
-                let mut start = longest;
-                for above in self.climb(cell.parent) {
-                    start -= 1;
-                    path[start] = above.rank;
+            let mut previous = 0;
+            for &node in self.nodes_of(rank) {
+                let (cell, len) = (&self.cells[node as usize], self.depths[node as usize] as usize);
+                // In preorder, the ancestors that come before the previous node are its too.
+                let (mut above, mut at) = (cell.parent, len);
+                while at > 0 && above >= previous {
+                    let ancestor = &self.cells[above as usize];
+                    at -= 1;
+                    (path[at], above) = (ancestor.rank, ancestor.parent);
                 }
-                into.push_first(&path[start..], longest - start, cell.count);
+                into.push_first(&path, len, cell.count);
+                previous = node;
             }
             return;
         }

@@ -28,7 +28,7 @@ pub struct FpGrowth {
 
 impl FpGrowth {
     /// A miner that finishes a conditional database with bit operations, and builds no tree for it,
-    /// once it is small or holds only short itemsets.
+    /// once it is small, holds only short itemsets, or is dense with rows too varied to share paths.
     pub fn new() -> Self {
         Self::default()
     }

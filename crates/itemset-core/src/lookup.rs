@@ -255,7 +255,7 @@ impl SupportLookup for RowIndex<'_> {
 
 /// The positions of a word's set bits, ascending.
 #[inline(always)]
-pub fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+pub fn ones(mut bits: u64) -> impl Iterator<Item = usize> + Clone {
     std::iter::from_fn(move || {
         let position = (bits != 0).then(|| bits.trailing_zeros() as usize);
         bits &= bits.wrapping_sub(1);

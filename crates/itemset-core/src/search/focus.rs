@@ -15,6 +15,9 @@ use crate::lookup::ones;
 /// The most sets remembered below one anchor, which bounds memory.
 const MAX_KNOWN: usize = 1 << 22;
 
+/// Words of rows that are weighed at a time.
+const CHUNK: usize = 32;
+
 #[derive(Debug, Default)]
 pub(super) struct Focus {
     /// By item, its place among the anchor's candidates, which is its bit in a set.
@@ -73,29 +76,44 @@ impl WeightedColumns {
         }
     }
 
-    /// Whether the keys of `set` are still frequent with one of `others` added.
+    /// Whether one of `others` is in the rows of the keys of `set`, but for a weight of `slack`.
+    ///
+    /// A maximal set has little slack, so most of the others fail in the first chunk, and the set's
+    /// later rows are never needed.
     #[inline(always)]
     fn extends(
         &mut self,
-        set: impl Iterator<Item = u32>,
+        set: impl Iterator<Item = u32> + Clone,
         others: impl Iterator<Item = u32>,
-        min: u32,
+        slack: u32,
     ) -> bool {
-        let words = self.exponents.len();
+        let (words, mut known) = (self.exponents.len(), 0);
         let column = |key: u32| &self.bits[key as usize * words..][..words];
-        let rows = &mut self.rows[..words];
-        rows.fill(!0);
-        for key in set {
-            rows.iter_mut().zip(column(key)).for_each(|(rows, word)| *rows &= word);
-        }
-        for key in others {
-            let weighed = rows.iter().zip(column(key)).zip(&self.exponents);
-            let count: u64 = weighed
-                .map(|((rows, word), exponent)| u64::from((rows & word).count_ones()) << exponent)
-                .sum();
-            if count >= min.into() {
-                return true;
+        'others: for key in others {
+            let mut lost = 0;
+            for start in (0..words).step_by(CHUNK) {
+                let part = start..words.min(start + CHUNK);
+                let rows = &mut self.rows[part.clone()];
+                if known < part.end {
+                    known = part.end;
+                    rows.fill(!0);
+                    for key in set.clone() {
+                        rows.iter_mut()
+                            .zip(&column(key)[start..])
+                            .for_each(|(rows, word)| *rows &= word);
+                    }
+                }
+                let weighed = rows.iter().zip(&column(key)[start..]).zip(&self.exponents[part]);
+                lost += weighed
+                    .map(|((rows, word), exponent)| {
+                        u64::from((rows & !word).count_ones()) << exponent
+                    })
+                    .sum::<u64>();
+                if lost > slack.into() {
+                    continue 'others;
+                }
             }
+            return true;
         }
         false
     }
@@ -103,8 +121,7 @@ impl WeightedColumns {
 
 impl Focus {
     /// Anchors at `node`, which has exact masks and at most 64 candidates. `exhaustive` promises that
-    /// each branch
-    /// will be searched in full before those of the more frequent candidates.
+    /// each branch will be searched in full before those of the more frequent candidates.
     pub(super) fn anchor(&mut self, node: &Node, base_len: usize, exhaustive: bool, items: usize) {
         self.bit_of.resize(items, 0);
         (0..)
@@ -143,9 +160,10 @@ impl Focus {
         )
     }
 
-    /// Whether `itemset`, which no remaining candidate extends, is maximal.
+    /// Whether `itemset`, which no remaining candidate extends, is maximal. Its count is `slack` above
+    /// the minimum.
     #[inline]
-    pub(super) fn is_maximal(&mut self, cpu: Cpu, itemset: &[Item], min: u32) -> bool {
+    pub(super) fn is_maximal(&mut self, cpu: Cpu, itemset: &[Item], slack: u32) -> bool {
         let set = self.bits(itemset, &[]);
         cpu.run(
             #[inline(always)]
@@ -168,7 +186,7 @@ impl Focus {
                 let absent = |&slot: &usize| slot >= self.candidates || set >> slot & 1 == 0;
                 let others = (self.first_unseen..self.keys.len()).filter(absent);
                 let key = |slot: usize| self.keys[slot];
-                !self.columns.extends(ones(set).map(key), others.map(key), min)
+                !self.columns.extends(ones(set).map(key), others.map(key), slack)
             },
         )
     }

@@ -44,6 +44,14 @@ impl Shape<'_> {
         density < 0.6 && (self.room <= 4 || dies_out)
     }
 
+    /// Whether there are more rows than likely combinations of the items.
+    fn shares_prefixes(&self) -> bool {
+        let shares = self.slots.iter().map(|slot| f64::from(slot.count) / f64::from(self.weight));
+        // Each term is close to the item's entropy in bits.
+        let bits: f64 = shares.map(|share| 4.0 * share * (1.0 - share)).sum();
+        bits <= f64::from(self.weight.ilog2())
+    }
+
     /// For rows that come from bit strings.
     #[inline]
     pub(super) fn after_columns(&self) -> Form {
@@ -77,7 +85,8 @@ impl Shape<'_> {
         let lightly_weighted = problem.data.total_weight() <= 4 * problem.data.len() as u64;
         if lightly_weighted && self.is_shallow(density) {
             if as_columns < as_lists { Form::Columns } else { Form::Own }
-        } else if matches!(hand_over, HandOver::AtItems(most) if long && self.slots.len() > most) {
+        } else if matches!(hand_over, HandOver::AtItems(most) if long && self.slots.len() > most && self.shares_prefixes())
+        {
             Form::Own
         } else if items <= 64.0 || items * density >= 3.0 * (items / 64.0).ceil() {
             Form::Masks

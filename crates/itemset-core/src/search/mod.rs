@@ -77,7 +77,8 @@ pub enum HandOver {
     /// Every conditional database is the miner's own.
     Never,
     /// As `WhenDense`, except that the first database is always the miner's own, and so is one
-    /// with more than this many items in a search for all itemsets that may be long.
+    /// with more than this many items whose rows are much alike, in a search for all itemsets that
+    /// may be long.
     AtItems(usize),
     /// Whenever bits are faster than lists, from the start if the data is dense.
     WhenDense,

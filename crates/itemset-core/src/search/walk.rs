@@ -151,7 +151,11 @@ impl<'a> Walk<'a> {
         let wanted = self.kind != Kind::Maximal
             || node.slots.is_empty()
                 && (!context.focused
-                    || self.focus.is_maximal(self.cpu, &self.itemset, self.problem.min));
+                    || self.focus.is_maximal(
+                        self.cpu,
+                        &self.itemset,
+                        node.weight - self.problem.min,
+                    ));
         if wanted && self.enter(context, 0.0, false)?.is_some() {
             self.report(node.weight)
         } else {
@@ -237,7 +241,8 @@ impl<'a> Walk<'a> {
         let len = self.itemset.len();
         self.itemset.extend(head.iter().map(|slot| slot.item));
         let bar = head.iter().map(|slot| self.problem.bar(slot.item)).fold(bar, u32::max);
-        if count >= bar && self.focus.is_maximal(self.cpu, &self.itemset, self.problem.min) {
+        if count >= bar && self.focus.is_maximal(self.cpu, &self.itemset, count - self.problem.min)
+        {
             self.report(count)?;
         }
         self.itemset.truncate(len);
