@@ -164,8 +164,10 @@ impl Judge for CurveModel {
         }
         let cost = self.0.missed_alarm_cost;
         verdict.score += (cost - 1.0) / (cost + 1.0);
+        // A multiple of a measured step is out in its last digits.
+        let own = |time: f64| format!("{time:.9e}").parse().unwrap_or(time) + zero;
         for reason in &mut verdict.reasons {
-            reason.stretch = reason.stretch.start + zero..reason.stretch.end + zero;
+            reason.stretch = own(reason.stretch.start)..own(reason.stretch.end);
         }
         Ok(verdict)
     }

@@ -181,9 +181,10 @@ impl Default for TimeNotation {
 
 /// Fifteen significant digits drop the rounding error of a sum or a change of unit.
 pub(crate) fn plain(number: f64) -> String {
-    // Microseconds since 1970, and long serial numbers, need all sixteen.
-    let exact = number.abs() >= 1e9 || number.fract() == 0.0;
-    let rounded = if exact { None } else { format!("{number:.14e}").parse().ok() };
+    // Microseconds since 1970, and long serial numbers, need sixteen.
+    let decimals = if number.abs() >= 1e9 { 15 } else { 14 };
+    let exact = number.abs() >= 1e15 || number.fract() == 0.0;
+    let rounded = if exact { None } else { format!("{number:.decimals$e}").parse().ok() };
     (rounded.unwrap_or(number) + 0.0).to_string()
 }
 
