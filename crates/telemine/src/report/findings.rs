@@ -7,7 +7,8 @@ use transition_assoc::{Finding, FindingKind};
 
 use super::draw::colour::{BLUE, GREEN, INK, ORANGE, PURPLE, RED, SKY, SLATE};
 use super::draw::{
-    Area, Canvas, Font, Key, Mark, Pen, Symbol, TimeAxis, Trace, ValueAxis, WIDTH, extent, text,
+    Area, Canvas, Font, Key, Mark, Path, Pen, Symbol, TimeAxis, Trace, ValueAxis, WIDTH, extent,
+    text,
 };
 use super::lanes::{self, Event, FIRING, Lane, THINNING, with_unit};
 use super::{Plot, Report};
@@ -35,7 +36,7 @@ fn describe(finding: &Finding) -> String {
         .map(|value| text::number(value.unwrap_or(f64::NAN)));
     let command = finding.command().unwrap_or("a command");
     let what = match finding.kind() {
-        FindingKind::Missing => format!("No response to {command}; {expected} was expected"),
+        FindingKind::Missing => format!("No response to {command}; a change of {expected} was due"),
         FindingKind::Late => format!("Answered {command} after {observed} s, not {expected} s"),
         FindingKind::WrongSize => format!("Answered {command} with {observed}, not {expected}"),
         FindingKind::Uncommanded => format!("Moved by {observed} with no command to explain it"),
@@ -135,13 +136,31 @@ impl<'a> FindingPlots<'a> {
         let span = ((time - reach).max(first).min(time), (time + reach).min(last).max(time));
 
         let mut canvas = Canvas::default();
-        let y = ValueAxis::new(extent(trace.between(span.0, span.1)), trace.states, 34.0, 150.0);
+        let sized = matches!(finding.kind(), FindingKind::Missing | FindingKind::WrongSize);
+        let before = trace.between(span.0, time - clock.period() / 2.0).last();
+        let due = before.zip(finding.expected()).filter(|_| sized && trace.states.is_none());
+        let due = due.map(|(before, size)| [before, before + size]);
+        let range = extent(trace.between(span.0, span.1).chain(due.into_iter().flatten()));
+        let y = ValueAxis::new(range, trace.states, 34.0, 150.0);
         let area = Area { left: y.width().max(44.0), top: 34.0, right: WIDTH - 6.0, bottom: 150.0 };
         let x = TimeAxis::over(span, clock.notation(), area);
         y.draw(&mut canvas, area);
         self.draw_firings(&mut canvas, area, &x, finding.command());
         let line = trace.path(x.pieces(), |value| y.scale.at(value));
         canvas.clipped(area, |canvas| canvas.stroke(&line, Pen::new(SLATE, 1.4)));
+        if let Some([from, to]) = due.map(|levels| levels.map(|level| y.scale.at(level))) {
+            let x = (x.near(time) + 16.0).min(area.right - 90.0);
+            let beam = [
+                (x - 4.0, from),
+                (x + 4.0, from),
+                (x, from),
+                (x, to),
+                (x - 4.0, to),
+                (x + 4.0, to),
+            ];
+            canvas.stroke(&Path::through(beam), Pen::new(GREEN, 1.5));
+            canvas.text((x + 7.0, from.midpoint(to)), "size expected", Font::SMALL);
+        }
         let level = trace.near(time).map_or(area.centre().1, |value| y.scale.at(value));
         let place = (x.near(time), level.clamp(area.top, area.bottom));
         canvas.marks([place], mark(finding.kind()));
@@ -169,7 +188,7 @@ impl<'a> FindingPlots<'a> {
             // A name in the upper row also needs the place where its line passes the lower.
             let stem = Area { left: x - 2.0, right: x + 2.0, ..low };
             let is_free = |place: &Area| !taken.iter().any(|other| other.overlaps(place));
-            let Some(place) = [low, high].into_iter().find(is_free).filter(|_| is_free(&stem))
+            let Some(place) = [high, low].into_iter().find(is_free).filter(|_| is_free(&stem))
             else {
                 continue;
             };

@@ -54,7 +54,8 @@ impl<'a> Grid<'a> {
         let left = text::widest(&rows.names, Font::LABEL.size).min(240.0).ceil() + 8.0;
         let count = columns.names.len().max(1);
         let bands = count.div_ceil(((WIDTH - left) / NARROWEST) as usize);
-        let width = ((WIDTH - left) / count.div_ceil(bands) as f64).floor().min(72.0);
+        let width = ((WIDTH - left) / count.div_ceil(bands) as f64).floor();
+        let width = width.min(text::widest(&columns.names, Font::LABEL.size).max(62.0) + 10.0);
         let height = width.clamp(18.0, if rows.names.len() > 16 { 22.0 } else { 30.0 });
         let places = rows.names.iter().enumerate();
         let offsets: HashMap<_, _> = places.map(|(at, &row)| (row, height * at as f64)).collect();

@@ -8,6 +8,8 @@ use super::plot::omission;
 
 /// No table has more rows.
 pub(super) const MOST_ROWS: usize = 500;
+/// A table with more rows scrolls by itself, to keep what follows within reach.
+pub(super) const LONG_TABLE: usize = 50;
 /// The browser is told to refuse scripts and the network, though the page asks for neither.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
 
@@ -100,7 +102,7 @@ impl Report {
             .collect();
         let table = html! {
             @if !rows.is_empty() {
-                .scroll { table {
+                .scroll.long[rows.len() > LONG_TABLE] { table {
                     thead { tr { @for &(at, number) in &used { th.number[number] { (columns[at]) } } } }
                     tbody { @for row in &rows { tr { @for &(at, number) in &used {
                         td.number[number] { (text::bounded(row.get(at).map_or("", String::as_str))) }

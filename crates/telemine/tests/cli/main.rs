@@ -3,6 +3,8 @@
 mod association;
 mod mining;
 mod preparation;
+mod reports;
 mod rules;
 mod sandbox;
 mod transfer;
+mod writing;

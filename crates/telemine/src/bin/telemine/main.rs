@@ -28,6 +28,9 @@ use clap::{CommandFactory, FromArgMatches, Parser};
 /// Finds the rules hidden in engineering data.
 #[derive(Debug, Parser)]
 #[command(name = "telemine", version)]
+#[command(after_help = "Examples:\n  telemine demo\n  \
+    telemine associate telemetry.csv --commands commands.csv --report report.html\n\n\
+    Each command's --help has an example of its own.")]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -86,4 +89,27 @@ fn main() -> ExitCode {
         note!("error: {error:#}");
         ExitCode::from(2)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn assert_examples(command: &clap::Command, name: &str) {
+        let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+        let examples = help.split(['\n', '|']).map(str::trim);
+        let examples: Vec<&str> = examples.filter(|line| line.starts_with("telemine")).collect();
+        assert!(examples.iter().any(|line| line.starts_with(name)), "{name} has no example");
+        for example in examples {
+            Arguments::try_parse_from(example.split(' ')).expect(example);
+        }
+        for inner in command.get_subcommands() {
+            assert_examples(inner, &format!("{name} {}", inner.get_name()));
+        }
+    }
+
+    #[test]
+    fn every_help_has_an_example_that_parses() {
+        assert_examples(&Arguments::command(), "telemine");
+    }
 }

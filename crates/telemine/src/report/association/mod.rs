@@ -179,7 +179,7 @@ impl<'a> AssociationPlots<'a> {
         placed.into_iter().take(self.limit).map(|(_, at)| at).collect()
     }
 
-    /// The matrix, the run, the evidence as a table, and a section for each command's rules.
+    /// The matrix, the run, a section for each command's rules, and the evidence as a table.
     pub fn report(&self) -> Report {
         let mut report = Report::new("Commands and channels")
             .with_fact("frames", text::count(self.recording.frame_count()))
@@ -198,15 +198,19 @@ impl<'a> AssociationPlots<'a> {
             return report;
         }
         let chosen = self.chosen();
-        report = report
-            .with_heading("Evidence")
-            .with_table(self.found.columns(), self.links.iter().map(Link::cells))
-            .with_omission(chosen.len(), self.links.len(), "rules below: each command's strongest");
+        report = report.with_omission(
+            chosen.len(),
+            self.links.len(),
+            "rules below: each command's strongest",
+        );
         let drawn = self.links.iter().enumerate().filter(|(at, _)| chosen.contains(at));
         let drawn: Vec<&Link<'_>> = drawn.map(|(_, link)| link).collect();
-        drawn.chunk_by(|a, b| a.command == b.command).fold(report, |report, links| {
+        let report = drawn.chunk_by(|a, b| a.command == b.command).fold(report, |report, links| {
             let plots = links.iter().filter_map(|link| self.draw(link));
             report.with_heading(links[0].command).with_plots(plots)
-        })
+        });
+        report
+            .with_heading("Evidence")
+            .with_table(self.found.columns(), self.links.iter().map(Link::cells))
     }
 }

@@ -15,13 +15,15 @@ use crate::report::{Plot, evenly};
 const HEIGHT: f64 = 130.0;
 const SPLIT: f64 = 650.0;
 const MOST_OVERLAID: usize = 20;
-/// Beyond this many firings, full-height lines would hide the channel.
-const MOST_LINES: usize = 100;
+/// Beyond this many firings or transitions, marking them on the channel would hide it.
+const MOST_MARKED: usize = 100;
 
 const RESPONSE: Mark<'_> = Mark::new(Symbol::Circle, BLUE, 3.5);
 const OTHER: Mark<'_> = Mark::new(Symbol::Circle, SLATE, 2.3).hollow();
-const ANSWERED: Pen<'_> = Pen::new(BLUE, 1.2).faded(0.55);
-const UNANSWERED: Pen<'_> = Pen::new(GREY, 1.0).faded(0.8);
+const ANSWERED: Pen<'_> = Pen::new(BLUE, 1.3).faded(0.6);
+const UNANSWERED: Pen<'_> = Pen::new(SLATE, 1.0).faded(0.7).dashed();
+const FAINT: Pen<'_> = Pen::new(GREY, 1.0).faded(0.5);
+const RUG: Pen<'_> = Pen::new(INK, 1.0);
 const MEAN: Pen<'_> = Pen::new(INK, 2.0);
 const LAG: Pen<'_> = Pen::new(INK, 1.0).dashed();
 
@@ -45,12 +47,15 @@ pub(super) fn plot(
     let response = Response { link, clock, channel, trace, firings, transitions };
     let mut canvas = Canvas::default();
     let (left, right) = (response.whole(&mut canvas), response.overlaid(&mut canvas));
+    let (answers, others) = (response.responses().count(), response.others().count());
+    let is_silent = !link.is_faint() && response.answered().contains(&false);
+    let other = if others <= MOST_MARKED { Key::Mark(OTHER) } else { Key::Line(RUG) };
     let keys = [
         Some((Key::Line(FIRING), "firing")),
-        (!link.is_faint()).then_some((Key::Mark(RESPONSE), "response")),
-        Some((Key::Mark(OTHER), "other transition")),
-        (!link.is_faint()).then_some((Key::Line(ANSWERED), "firing answered")),
-        (!link.is_faint()).then_some((Key::Line(UNANSWERED), "not answered")),
+        (answers > 0).then_some((Key::Mark(RESPONSE), "response")),
+        (others > 0).then_some((other, "other transition")),
+        (answers > 0).then_some((Key::Line(ANSWERED), "firing answered")),
+        is_silent.then_some((Key::Line(UNANSWERED), "not answered")),
         link.is_faint().then_some((Key::Line(MEAN), "mean over the firings")),
         link.rule().map(|_| (Key::Line(LAG), "lag")),
     ];
@@ -72,6 +77,10 @@ impl Response<'_> {
         self.transitions.iter().filter(|(_, answers)| *answers).map(|(found, _)| found)
     }
 
+    fn others(&self) -> impl Iterator<Item = &Transition> {
+        self.transitions.iter().filter(|(_, answers)| !answers).map(|(found, _)| found)
+    }
+
     fn lag(&self) -> f64 {
         self.link.rule().map_or(0.0, |rule| rule.lag())
     }
@@ -84,19 +93,24 @@ impl Response<'_> {
         y.draw(canvas, area);
         canvas.side_name(6.0, area, self.channel.unit().unwrap_or("value"));
         let fired = || self.firings.iter().filter_map(|&time| x.at(time));
-        if self.firings.len() <= MOST_LINES {
+        if self.firings.len() <= MOST_MARKED {
             canvas.uprights(area, fired(), Pen::new(ORANGE, 1.0).faded(0.45));
         }
         canvas.uprights(Area { top: 4.0, bottom: area.top, ..area }, fired(), FIRING);
         let line = self.trace.path(x.pieces(), |value| y.scale.at(value));
-        canvas.clipped(area, |canvas| canvas.stroke(&line, Pen::new(SLATE, 1.0)));
+        let is_busy = self.others().count() > MOST_MARKED;
+        canvas.stroke(&line, Pen::new(if is_busy { GREY } else { SLATE }, 1.0));
         x.draw_cuts(canvas, area);
         let place = |found: &Transition| {
             let level = y.scale.at(found.before() + found.size());
             (x.near(found.time()), level.clamp(area.top, area.bottom))
         };
-        let others = self.transitions.iter().filter(|(_, answers)| !answers);
-        canvas.marks(others.map(|(found, _)| place(found)), OTHER);
+        if is_busy {
+            let rug = Area { top: area.bottom - 4.0, ..area };
+            canvas.uprights(rug, self.others().map(|found| x.near(found.time())), RUG);
+        } else {
+            canvas.marks(self.others().map(place), OTHER);
+        }
         canvas.marks(self.responses().map(place), RESPONSE);
         x.draw(canvas, area)
     }
@@ -154,7 +168,8 @@ impl Response<'_> {
             for &(time, level, answered) in &shown {
                 let around = Scale::new((time + before, time + after), x.from, x.to);
                 let line = self.trace.path(&[around], |value| y.scale.at(value - level));
-                canvas.stroke(&line, if answered { ANSWERED } else { UNANSWERED });
+                let pen = if answered { ANSWERED } else { UNANSWERED };
+                canvas.stroke(&line, if self.link.is_faint() { FAINT } else { pen });
             }
             if self.link.is_faint() {
                 canvas.stroke(&self.means(&seen, &x, &y.scale), MEAN);

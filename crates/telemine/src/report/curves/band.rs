@@ -9,7 +9,7 @@ use crate::report::draw::{
     Area, Canvas, Path, Pen, Scale, TimeAxis, Trace, ValueAxis, WIDTH, extent,
 };
 
-pub(super) const BAND: &str = "#c5d3e0";
+pub(super) const BAND: &str = "#b7c6d6";
 pub(super) const STRETCH: &str = "#fcefd2";
 const GUTTER: f64 = 24.0;
 

@@ -14,7 +14,7 @@ use super::draw::colour::{BLUE, RED};
 use super::draw::{Canvas, Key, Pen, text};
 use super::{Plot, Report, evenly};
 
-const MOST_CURVES: usize = 12;
+const MOST_CURVES: usize = 8;
 const MOST_PARAMETERS: usize = 8;
 const MOST_REASONS: usize = 12;
 const HOW_TO_READ: &str = "The band is the range of the target's labelled normal runs. On the \
@@ -104,17 +104,19 @@ impl<'a> CurvePlots<'a> {
         }
         let (mut curves, mut zeros) = (Vec::new(), Vec::new());
         let mut keys = vec![(Key::Patch(BAND), "normal band".to_owned())];
-        for (class, colour) in [(Label::Abnormal, RED), (Label::Normal, BLUE)] {
+        // Normal runs lie on the band, so more than a few would hide it.
+        for (class, colour, most) in [(Label::Normal, BLUE, 3), (Label::Abnormal, RED, MOST_CURVES)]
+        {
             let own: Vec<_> = runs.iter().filter(|run| run.2 == class).collect();
-            let shown = evenly(&own, MOST_CURVES).filter_map(|r| self.framed(r.0, r.1, parameter));
+            let shown = evenly(&own, most).filter_map(|r| self.framed(r.0, r.1, parameter));
             for (curve, zero) in shown {
-                curves.push((curve, Pen::new(colour, 1.0).faded(0.6)));
+                curves.push((curve, Pen::new(colour, 0.9).faded(0.65)));
                 zeros.push(zero);
             }
             let name = match own.len() {
                 0 => continue,
-                all @ ..=MOST_CURVES => format!("{how} {class} ({all})"),
-                all => format!("{how} {class} ({MOST_CURVES} of {})", text::count(all)),
+                all if all <= most => format!("{how} {class} ({all})"),
+                all => format!("{how} {class} ({most} of {})", text::count(all)),
             };
             keys.push((Key::Line(Pen::new(colour, 1.5)), name));
         }

@@ -73,7 +73,8 @@ impl Scale {
     /// Ticks for an axis that runs across, at their pixels.
     pub(crate) fn ticks_across(&self) -> Vec<(f64, String)> {
         let width = text::widest(self.ticks(50.0).iter().map(|tick| &tick.1), Font::SMALL.size);
-        let ticks = self.ticks(width.max(26.0) + 20.0).into_iter();
+        let ticks =
+            self.ticks((width + 20.0).max((self.to - self.from) / 12.0).max(44.0)).into_iter();
         ticks.map(|(value, label)| (self.at(value), label)).collect()
     }
 }
@@ -91,8 +92,23 @@ impl ValueAxis {
     /// `states` names the values 0, 1, 2 and so on.
     pub(crate) fn new(range: (f64, f64), states: Option<&[String]>, top: f64, bottom: f64) -> Self {
         let height = bottom - top;
+        let range = states.map_or(range, |states| (0.0, states.len().max(2) as f64 - 1.0));
         let scale = Scale::new(range, bottom, top).padded(7.0);
-        let mut ticks = scale.ticks((height / 6.0).clamp(14.0, 40.0));
+        let spaced = |closer: f64| {
+            let mut ticks = scale.ticks((height / 6.0).clamp(20.0, 40.0) / closer);
+            // One at the very edge would touch those of the next plot.
+            ticks.retain(|tick| (top + 3.0..=bottom - 3.0).contains(&scale.at(tick.0)));
+            ticks
+        };
+        // One tick alone gives no scale.
+        let mut ticks = [1.0, 1.5, 2.0, 3.0]
+            .into_iter()
+            .map(spaced)
+            .find(|ticks| ticks.len() > 1)
+            .unwrap_or_default();
+        while ticks.len() > 2 && scale.at(ticks[0].0) - scale.at(ticks[1].0) < 14.0 {
+            ticks = ticks.into_iter().step_by(2).collect();
+        }
         if let Some(states) = states {
             let named = |value: f64| states.get(value as usize).filter(|_| value >= 0.0);
             let whole = ticks.iter().filter(|tick| tick.0.fract() == 0.0);

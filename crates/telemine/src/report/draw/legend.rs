@@ -51,9 +51,13 @@ impl Canvas {
         const STEPS: u32 = 12;
         let (y, font) = (top + ROW / 2.0, Font::SMALL);
         let (low, high) = (text::number(low), text::number(high));
-        let lead = if low == high { format!("{name}:") } else { format!("{name}:  {low}") };
-        let mut x = text::width(&lead, font.size).min(WIDTH / 2.0);
-        self.text((1.0, y), &lead, font.within(x));
+        let name_room = text::width(name, font.size).min(WIDTH / 2.0);
+        self.text((1.0, y), name, font.within(name_room));
+        let mut x = name_room + 8.0;
+        if low != high {
+            x += text::width(&low, font.size);
+            self.text((x - 3.0, y), &low, font.ending());
+        }
         for step in if low == high { STEPS } else { 0 }..=STEPS {
             let colour = ramp(f64::from(step) / f64::from(STEPS));
             self.rectangle(Area::new(x.round() + 2.0, y - 5.0, 10.5, 10.0), &colour);

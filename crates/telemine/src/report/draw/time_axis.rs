@@ -8,10 +8,9 @@ use telemetry_prep::{Clock, TimeNotation};
 use super::colour::{GREY, WHITE};
 use super::{Area, Canvas, Font, Pen, Scale, text};
 
-const MOST_CUTS: usize = 24;
-const CUT_WIDTH: f64 = 6.0;
-/// A gap is cut out if it is longer than this share of the time observed.
-const LONG_GAP: f64 = 0.05;
+const MOST_CUTS: usize = 150;
+/// With more cuts than this they are drawn narrow and faint.
+const FEW_CUTS: usize = 20;
 
 #[derive(Debug)]
 pub(crate) struct TimeAxis<'a> {
@@ -31,7 +30,9 @@ impl<'a> TimeAxis<'a> {
         let (times, span) = (clock.times(), clock.span().unwrap_or((0.0, 1.0)));
         let observed = clock.observed_duration();
         let gaps = clock.runs().iter().skip(1).map(|run| (times[run.start - 1], times[run.start]));
-        let mut cuts: Vec<_> = gaps.filter(|gap| gap.1 - gap.0 > LONG_GAP * observed).collect();
+        // Where gaps are most of the time, even the shorter ones must go.
+        let long = observed / if span.1 - span.0 > 2.0 * observed { 500.0 } else { 20.0 };
+        let mut cuts: Vec<_> = gaps.filter(|gap| gap.1 - gap.0 > long).collect();
         if cuts.is_empty() || observed <= 0.0 {
             return Self::over(span, clock.notation(), area);
         }
@@ -42,11 +43,12 @@ impl<'a> TimeAxis<'a> {
         let starts = [span.0].into_iter().chain(cuts.iter().map(|cut| cut.1));
         let spans: Vec<_> = starts.zip(cuts.iter().map(|cut| cut.0).chain([span.1])).collect();
         let kept: f64 = spans.iter().map(|span| span.1 - span.0).sum();
-        let room = area.width() - (CUT_WIDTH + 2.0) * cuts.len() as f64 - 2.0;
+        let cut_width = if cuts.len() <= FEW_CUTS { 6.0 } else { 1.0 };
+        let room = area.width() - (cut_width + 1.0) * cuts.len() as f64 - 1.0;
         let mut left = area.left;
         let piece = |span: (f64, f64)| {
-            let piece = Scale::new(span, left, left + 2.0 + room * (span.1 - span.0) / kept);
-            left = piece.to + CUT_WIDTH;
+            let piece = Scale::new(span, left, left + 1.0 + room * (span.1 - span.0) / kept);
+            left = piece.to + cut_width;
             piece
         };
         TimeAxis { pieces: spans.into_iter().map(piece).collect(), notation: clock.notation() }
@@ -71,21 +73,26 @@ impl<'a> TimeAxis<'a> {
 
     /// Marks the cuts across `area`.
     pub(crate) fn draw_cuts(&self, canvas: &mut Canvas, area: Area) {
-        let cuts = || self.pieces[1..].iter().map(|piece| piece.from - CUT_WIDTH / 2.0);
-        for x in cuts() {
-            let cut = Area { left: x - CUT_WIDTH / 2.0, right: x + CUT_WIDTH / 2.0, ..area };
-            canvas.rectangle(cut, WHITE);
+        let cuts = || self.pieces.windows(2).map(|pair| (pair[0].to, pair[1].from));
+        if self.pieces.len() > FEW_CUTS + 1 {
+            let below = Area { top: area.bottom - 4.0, ..area };
+            return canvas.uprights(below, cuts().map(|cut| cut.0), Pen::new(GREY, 1.0));
         }
-        canvas.uprights(area, cuts(), Pen::new(GREY, 1.0).dashed());
+        cuts().for_each(|(left, right)| canvas.rectangle(Area { left, right, ..area }, WHITE));
+        canvas.uprights(
+            area,
+            cuts().map(|cut| cut.0.midpoint(cut.1)),
+            Pen::new(GREY, 1.0).dashed(),
+        );
     }
 
     /// Draws the axis under `area`, and returns where it ends.
     pub(crate) fn draw(&self, canvas: &mut Canvas, area: Area) -> f64 {
-        let name = match self.pieces.len() {
-            1 => "time",
-            _ => "time (logging gaps are cut out at the dashed lines)",
+        let name = match self.pieces.len() - 1 {
+            0 => "time".into(),
+            cuts => format!("time, with {} cut out", text::counted(cuts, "logging gap")),
         };
-        canvas.bottom_axis(area, &self.ticks(), name)
+        canvas.bottom_axis(area, &self.ticks(), &name)
     }
 
     pub(crate) fn ticks(&self) -> Vec<(f64, String)> {
@@ -110,7 +117,7 @@ impl<'a> TimeAxis<'a> {
         let wall = |time: f64| DateTime::from_timestamp_micros(((time - epoch) * 1e6) as i64);
         let (start, end) = (wall(piece.low)?.naive_utc(), wall(piece.high)?.naive_utc());
         let width = text::width(&self.notation.format(piece.low.round()), Font::SMALL.size);
-        let most = ((piece.to - piece.from) / (width + 16.0)) as usize;
+        let most = ((piece.to - piece.from) / (width + 16.0)) as usize + 1;
         let ticks =
             (start < end).then(|| RangedDateTime::from(start..end).key_points(most.max(2)))?;
         let times = ticks.iter().map(|tick| tick.and_utc().timestamp_micros() as f64 / 1e6 + epoch);

@@ -96,12 +96,14 @@ impl<'a> Trace<'a> {
         // A state, or a value that is logged when it changes, lasts until the next.
         let holds = self.states.is_some() || !self.clock.is_steady();
         let mut path = Path::default();
+        let times = self.clock.times();
         for x in pieces {
-            let times = self.clock.times();
-            let is_inside = |&frame: &usize| (x.low..=x.high).contains(&times[frame]);
+            // A line may run out of a window, to be clipped, but not into the next piece.
+            let is_drawn =
+                |&frame: &usize| pieces.len() == 1 || (x.low..=x.high).contains(&times[frame]);
             for line in self.thinned(x) {
                 let mut points: Vec<(f64, f64)> = Vec::new();
-                for &frame in line.iter().filter(|_| line.len() > 1 || line.iter().any(is_inside)) {
+                for frame in line.into_iter().filter(is_drawn) {
                     let point = (x.at(times[frame]), y(self.values[frame]));
                     let before = points.last().filter(|_| holds);
                     points.extend(

@@ -8,7 +8,7 @@ use rule_metrics::{Metric, Ranking, Rule, RuleError, RuleSearch, RuleSet};
 
 use self::scatter::Cloud;
 use super::draw::{extent, text};
-use super::page::MOST_ROWS;
+use super::page::{LONG_TABLE, MOST_ROWS};
 use super::{Plot, Report};
 
 const MEASURES: [Metric; 4] = [Metric::Support, Metric::Confidence, Metric::Lift, Metric::Cosine];
@@ -95,7 +95,7 @@ impl<'a> RulePlots<'a> {
         let items = |labels: Vec<&str>| {
             html! { @for label in labels { span.item { (text::bounded(label)) } " " } }
         };
-        html! { .scroll { table {
+        html! { .scroll.long[self.rules.len() > LONG_TABLE] { table {
             thead { tr {
                 th.number { "#" } th { "if" } th { "then" } th.number { "count" }
                 @for measure in MEASURES { th.number {

@@ -122,8 +122,10 @@ fn arrow(
     let moved = |at: Point, way: Point, ahead: f64, right: f64| {
         (at.0 + way.0 * ahead - way.1 * right, at.1 + way.1 * ahead + way.0 * right)
     };
-    let inwards = between(between(from, to, 0.5), centre, 0.4);
-    let bend = moved(inwards, direction(from, to), 0.0, 20.0);
+    let (middle, length) = (between(from, to, 0.5), (to.0 - from.0).hypot(to.1 - from.1));
+    let pull = (0.7 * length / (centre.0 - middle.0).hypot(centre.1 - middle.1)).min(0.6);
+    let bend =
+        moved(between(middle, centre, pull), direction(from, to), 0.0, (length / 5.0).min(20.0));
     let way = direction(bend, to);
     let (tip, neck) = (moved(to, way, -radius - 4.0, 0.0), moved(to, way, -radius - 13.0, 0.0));
     let point = |step: u32| {

@@ -6,9 +6,9 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 use telemine::report::FindingPlots;
-use telemine::transition_assoc::ResponseModel;
+use telemine::transition_assoc::{FindingKind, ResponseModel};
 
-use super::method::names;
+use super::method::{names, seconds};
 use super::run::Run;
 use crate::model;
 use crate::output::Output;
@@ -49,13 +49,17 @@ impl Check {
         self.report
             .write(output, || Ok(FindingPlots::new(&recording, &log, &findings).report()))?;
         let rows = findings.iter().map(|finding| {
+            let value = |value: Option<f64>| match (finding.kind(), value) {
+                (FindingKind::Late, Some(lag)) => seconds(lag),
+                _ => value.into(),
+            };
             [
                 recording.clock().format(finding.time()).into(),
                 finding.channel().into(),
                 finding.kind().to_string().into(),
                 finding.command().into(),
-                finding.observed().into(),
-                finding.expected().into(),
+                value(finding.observed()),
+                value(finding.expected()),
                 names(finding.moved()),
             ]
         });

@@ -26,7 +26,7 @@ pub(crate) enum Command {
     Associate(associate::Associate),
     /// Check a run against the responses that `associate --save` learned; exits 1 on findings
     #[command(
-        after_help = "Example:\n  telemine check run2.csv --commands commands2.csv --model model.json"
+        after_help = "Example:\n  telemine check run2.csv --commands log2.csv --model model.json --report run2.html"
     )]
     Check(check::Check),
 }

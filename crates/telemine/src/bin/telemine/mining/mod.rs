@@ -6,11 +6,14 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use telemine::Auto;
 use telemine::itemset_core::{Item, Kind, MineError, Miner, Outcome, Query, Shard, Transactions};
+use telemine::report::{Plot, Report};
 
 use self::search::Search;
 use crate::output::{Cell, Format, Output, Rows};
 use crate::preparation::input::Input;
+use crate::report::Reporting;
 
 #[derive(Debug, clap::Subcommand)]
 pub(crate) enum Command {
@@ -72,6 +75,8 @@ pub(crate) struct Itemsets {
     #[arg(long)]
     count: bool,
     #[command(flatten)]
+    report: Reporting,
+    #[command(flatten)]
     input: Input,
 }
 
@@ -81,6 +86,7 @@ impl Command {
         let query = command.query()?;
         let data = command.input.baskets(&command.baskets)?;
         let miner = command.search.miner(&data, &query)?;
+        command.report.write(output, || command.commonest(&data))?;
         let _step = command.search.watch();
         let outcome = command.write(&miner, &data, &query, output).map_err(with_own_remedies)?;
         if outcome == Outcome::LimitReached {
@@ -119,9 +125,30 @@ impl Itemsets {
         }
     }
 
+    /// The results stream and are not kept, so the few that are drawn get a search of their own.
+    fn commonest(&self, data: &Transactions) -> anyhow::Result<Report> {
+        const SHOWN: usize = 40;
+        let query = self.wanted()?.with_top(self.top.unwrap_or(SHOWN).min(SHOWN))?;
+        let found = Auto::new().collect(data, &query)?;
+        let support = |count: u64| count as f64 / data.total_weight() as f64;
+        let rows = found.iter().map(|own| (found.labels(&own).join(", "), [support(own.count())]));
+        let plot = Plot::bars("The most frequent itemsets", ["support"], rows).with_caption(
+            "Support is the share of baskets that hold every item of the set. Up to 40 are shown, \
+             from the whole search whatever --shard and --limit say.",
+        );
+        Ok(Report::new("Frequent itemsets")
+            .with_fact("baskets", data.total_weight())
+            .with_plot(plot))
+    }
+
+    /// Which itemsets are wanted, however many they are.
+    fn wanted(&self) -> anyhow::Result<Query> {
+        let query = self.search.query(self.top.is_some())?.with_kind(self.kind.into());
+        Ok(query.with_min_len(self.min_len)?.with_required(&self.require))
+    }
+
     fn query(&self) -> anyhow::Result<Query> {
-        let mut query = self.search.query(self.top.is_some())?.with_kind(self.kind.into());
-        query = query.with_min_len(self.min_len)?.with_required(&self.require);
+        let mut query = self.wanted()?;
         query = self.top.into_iter().try_fold(query, Query::with_top)?;
         query = match self.limit {
             Some(limit) => query.with_limit(limit),

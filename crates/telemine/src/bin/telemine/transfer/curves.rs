@@ -193,11 +193,10 @@ impl Curves {
 
     /// A time of one of [`runs`](Self::runs), as the file would write it.
     pub(super) fn show_time(&self, run: &str, time: f64) -> crate::output::Cell<'static> {
-        let time = time + self.offset(run);
-        match self.column(self.time).notation() {
-            Some(notation) => notation.format(time).into(),
-            // Rounding hides the error that the shifts leave in the last digits.
-            None => format!("{time:.11e}").parse().unwrap_or(time).into(),
+        let text = self.notation().format(time + self.offset(run));
+        match (self.column(self.time).notation(), text.parse::<f64>()) {
+            (None, Ok(number)) => number.into(),
+            _ => text.into(),
         }
     }
 }
