@@ -53,6 +53,7 @@
 #![forbid(unsafe_code)]
 
 mod band;
+mod cholesky;
 pub mod classify;
 mod coverage;
 mod curve;
@@ -74,6 +75,7 @@ mod phases;
 mod pipeline;
 mod rated;
 pub mod relevance;
+mod run;
 mod saved;
 #[cfg(feature = "sim")]
 pub mod sim;
@@ -83,7 +85,7 @@ mod verdict;
 
 use telemetry_prep::{parallel, statistics};
 
-pub use curve::{Curve, Run};
+pub use curve::Curve;
 pub use detector::CurveDetector;
 pub use domain::Domain;
 pub use ensemble::Influence;
@@ -95,6 +97,7 @@ pub use model::CurveModel;
 pub use phases::Phases;
 pub use pipeline::{Pipeline, PipelineModel};
 pub use rated::RatedScale;
+pub use run::Run;
 pub use task::Task;
 pub use verdict::{Judge, Reason, Verdict};
 pub use {ndarray, telemetry_prep};

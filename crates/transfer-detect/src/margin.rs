@@ -6,7 +6,8 @@ use std::ops::Range;
 use ndarray::{Array2, ArrayView2, Axis};
 
 use crate::Label;
-use crate::kernels::{GROUP, add_scaled, dot, substitute};
+use crate::cholesky::Cholesky;
+use crate::kernels::{GROUP, add_scaled};
 use crate::statistics::thinned;
 
 const MOST_STEPS: usize = 100;
@@ -59,9 +60,8 @@ impl Margin<'_> {
     /// Newton's method. `start` may be a solution for some of the same members, with the same
     /// slack and offsets.
     pub(crate) fn solve(&self, start: Option<Solution>) -> Solution {
-        let mut solution = start.unwrap_or_else(|| {
-            self.solve_on(thinned(self.members, 48), Cholesky { rows: Vec::new() })
-        });
+        let mut solution =
+            start.unwrap_or_else(|| self.solve_on(thinned(self.members, 48), Cholesky::default()));
         let (mut coefficients, mut scores) =
             (solution.coefficients.clone(), solution.scores.clone());
         for _ in 0..MOST_STEPS {
@@ -73,7 +73,7 @@ impl Margin<'_> {
             let depth = |i: usize| self.labels[i].sign() * scores[i];
             let Solution { mut support, mut factor, .. } = solution;
             support.truncate(support.iter().take_while(|&&i| depth(i) < 1.0).count());
-            factor.rows.truncate(support.len());
+            factor.truncate(support.len());
             let kept = self.flags(&support);
             let mut rest: Vec<usize> =
                 self.members.iter().copied().filter(|&i| !kept[i] && depth(i) < 1.0).collect();
@@ -127,8 +127,8 @@ impl Margin<'_> {
     /// Ridge regression of the labels on `support`, whose first rows `factor` already covers.
     fn solve_on(&self, support: Vec<usize>, mut factor: Cholesky) -> Solution {
         let products = |i: usize| self.gram.row(i).to_slice().unwrap_or_default();
-        while factor.rows.len() < support.len() {
-            let done = factor.rows.len();
+        while factor.size() < support.len() {
+            let done = factor.size();
             let rows = (done..support.len()).take(GROUP).map(|at| {
                 let (own, slack) = (products(support[at]), self.slack[support[at]]);
                 (support[..=at].iter().map(|&j| f64::from(own[j])).collect(), slack)
@@ -172,56 +172,10 @@ impl Solution {
     }
 }
 
-/// The lower triangle L, row by row, with L·Lᵀ a positive semi-definite matrix plus a diagonal.
-struct Cholesky {
-    rows: Vec<Vec<f64>>,
-}
-
-impl Cholesky {
-    /// Adds up to [`GROUP`] rows of the matrix, each up to its diagonal and with what is added there.
-    fn extend(&mut self, rows: Vec<(Vec<f64>, f64)>) {
-        let done = self.rows.len();
-        let mut columns = vec![[0.0; GROUP]; done];
-        for (lane, (row, _)) in rows.iter().enumerate() {
-            columns.iter_mut().zip(row).for_each(|(column, &value)| column[lane] = value);
-        }
-        substitute(&self.rows, 0, &mut columns);
-        for (lane, (mut row, added)) in rows.into_iter().enumerate() {
-            row.iter_mut().zip(&columns).for_each(|(value, column)| *value = column[lane]);
-            let own = self.rows.len();
-            for (i, other) in self.rows.iter().enumerate().skip(done) {
-                row[i] = (row[i] - dot(other, &row[..i])) / other[i];
-            }
-            // Only rounding can take the remainder below zero.
-            row[own] = ((row[own] - dot(&row[..own], &row[..own])).max(0.0) + added).sqrt();
-            self.rows.push(row);
-        }
-    }
-
-    fn solve(&self, mut values: Vec<f64>) -> Vec<f64> {
-        for (i, row) in self.rows.iter().enumerate() {
-            values[i] = (values[i] - dot(row, &values[..i])) / row[i];
-        }
-        for (i, row) in self.rows.iter().enumerate().rev() {
-            values[i] /= row[i];
-            let solved = values[i];
-            values[..i].iter_mut().zip(row).for_each(|(value, entry)| *value -= entry * solved);
-        }
-        values
-    }
-
-    /// The diagonal of the matrix's inverse at one to [`GROUP`] rising places.
-    fn inverse_diagonal(&self, places: &[usize]) -> [f64; GROUP] {
-        let mut columns = vec![[0.0; GROUP]; self.rows.len() - places[0]];
-        places.iter().enumerate().for_each(|(lane, at)| columns[at - places[0]][lane] = 1.0);
-        substitute(&self.rows, places[0], &mut columns);
-        std::array::from_fn(|lane| columns.iter().map(|column| column[lane].powi(2)).sum())
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::kernels::dot;
 
     #[test]
     fn the_solution_is_stationary_and_held_out_scores_match_a_refit() {
@@ -247,7 +201,7 @@ mod tests {
         }
         let left_out = solution.support[3];
         let rest = solution.support.iter().copied().filter(|&i| i != left_out).collect();
-        let refitted = margin.solve_on(rest, Cholesky { rows: Vec::new() }).scores[left_out];
+        let refitted = margin.solve_on(rest, Cholesky::default()).scores[left_out];
         assert!((solution.held_out(0..150, &labels)[left_out] - refitted).abs() < 1e-8);
     }
 }

@@ -14,6 +14,7 @@ mod rivals;
 mod rule;
 mod search;
 mod shift;
+mod study;
 
 use std::borrow::Borrow;
 use std::fmt;
@@ -23,22 +24,14 @@ use telemetry_prep::{Channel, Clock, CommandLog, PrepError, Recording};
 
 pub use leads::Lead;
 pub(crate) use links::{Links, Support};
-use pairs::LagRange;
 pub(crate) use pairs::Response;
-use priors::{RatePrior, RulePrior};
 pub use rule::{Basis, CommandRule, Direction};
-use shift::Shift;
+pub(crate) use study::{Observation, Study};
 
 use crate::check::Habits;
 use crate::detect::Analysis;
 use crate::error::checked;
 use crate::{AssocError, Transition, TransitionDetector, parallel};
-
-/// The most rounds of explaining the channels. The priors are refitted between them.
-const ROUNDS: usize = 6;
-/// A channel with more transitions than this hardly feels the priors, and is not explained anew
-/// for every small change in them.
-const SELF_SUFFICIENT: usize = 1000;
 
 /// However many sure rules there are to dilute it, a rule less probable than this is not returned.
 const LEAST_PROBABILITY: f64 = 0.8;
@@ -138,15 +131,7 @@ impl Associator {
         load: impl Fn(usize) -> Result<C, E> + Send + Sync,
     ) -> Result<Association, E> {
         log.count_unobserved(clock).map_err(AssocError::from)?;
-        let duration = clock.observed_duration();
-        let study = Study {
-            commands: log.names().to_vec(),
-            firings: log.firings(),
-            range: LagRange::new(clock.period(), duration, log.len()),
-            duration,
-            longest_interval: longest_interval(clock),
-            min_response_rate: self.min_response_rate,
-        };
+        let study = Study::new(clock, log, self.min_response_rate);
         let observe = |index| Ok(self.observe(clock, &study.firings, load(index)?.borrow())?);
         let observations = parallel::try_map::<_, _, E>(0..channels, observe)?;
 
@@ -189,11 +174,6 @@ impl Associator {
     }
 }
 
-fn longest_interval(clock: &Clock) -> f64 {
-    let intervals = clock.runs().iter().flat_map(|run| clock.times()[run.clone()].windows(2));
-    intervals.map(|pair| pair[1] - pair[0]).fold(0.0, f64::max)
-}
-
 /// Keeps the most probable links, for as long as the expected share of false ones is within `rate`.
 fn control_false_discoveries(channels: &mut [Links], rate: f64) {
     let links = channels.iter().flat_map(|channel| &channel.links);
@@ -209,59 +189,6 @@ fn control_false_discoveries(channels: &mut [Links], rate: f64) {
         }
     }
     channels.iter_mut().for_each(|channel| channel.links.retain(|link| link.probability >= least));
-}
-
-/// What is kept of a channel once its values are gone.
-#[derive(Debug, Clone)]
-pub(crate) struct Observation {
-    pub(crate) name: String,
-    pub(crate) states: Option<Vec<String>>,
-    pub(crate) transitions: Vec<Transition>,
-    /// The first and last time of each stretch in which it was recorded.
-    pub(crate) runs: Vec<(f64, f64)>,
-    shifts: Vec<Shift>,
-    pub(crate) habits: Habits,
-}
-
-/// What all the channels share.
-#[derive(Debug, Clone)]
-pub(crate) struct Study {
-    pub(crate) commands: Vec<String>,
-    pub(crate) firings: Vec<Vec<f64>>,
-    pub(crate) range: LagRange,
-    /// The longest interval between frames that was not a gap.
-    pub(crate) longest_interval: f64,
-    duration: f64,
-    min_response_rate: f64,
-}
-
-impl Study {
-    fn fit(&self, observations: &[Observation]) -> Vec<Links> {
-        let vague = RulePrior::vague(self.range, self.firings.len());
-        let mut found =
-            parallel::map(observations, |seen| self.links(seen, &vague, RatePrior::VAGUE));
-        for round in 1..ROUNDS {
-            let tallies = found.iter().map(|found| &found.tally);
-            let tallies: Vec<_> = tallies.filter(|tally| tally.seconds > 0.0).collect();
-            let (mut rules, rates) = (vague.clone(), RatePrior::fit(&tallies));
-            tallies.iter().for_each(|tally| rules.count(tally, 1.0));
-            let count =
-                |found: &[Links]| found.iter().map(|found| found.links.len()).collect::<Vec<_>>();
-            let before = count(&found);
-            found = parallel::map(observations.iter().zip(found), |(seen, found)| {
-                if seen.runs.is_empty() || (round > 1 && seen.transitions.len() > SELF_SUFFICIENT) {
-                    return found;
-                }
-                let mut others = rules.clone();
-                others.count(&found.tally, -1.0);
-                self.links(seen, &others, rates)
-            });
-            if count(&found) == before {
-                break;
-            }
-        }
-        found
-    }
 }
 
 /// The rules of a recording, and what they rest on.
