@@ -52,17 +52,20 @@ class Checks:
         self.target.symlink_to(TARGET / "outside")
 
     def cargo(self, folder: Path, command: str, *arguments: str) -> None:
-        lean = ["--config", "profile.dev.debug=false", "--target-dir", str(self.target)]
-        run(folder, "cargo", command, *lean, *arguments)
+        lean = ["--config=profile.dev.debug=false", "--config=profile.dev.opt-level=0"]
+        run(folder, "cargo", command, *lean, f"--target-dir={self.target}", *arguments)
 
     def features(self) -> None:
+        untidy = ""
         for crate in CRATES:
             alone = ["", *(name for name in MANIFESTS[crate]["features"] if name != "default")]
             for feature in alone:
                 choice = ["--package", crate, "--no-default-features", "--features", feature]
                 if warnings := run(ROOT, "cargo", "check", "--quiet", *choice).stderr:
-                    sys.exit(f"{crate} with only [{feature}] has warnings:\n{warnings}")
+                    untidy += f"{crate} with only [{feature}] has warnings:\n{warnings}"
             print(f"{crate} builds with no feature, and with each of {len(alone) - 1} alone")
+        if untidy:
+            sys.exit(untidy)
 
     def package(self, *options: str) -> None:
         self.cargo(self.repository, "package", *options, *(f"--package={c}" for c in CRATES))
