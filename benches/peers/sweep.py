@@ -8,7 +8,7 @@ import os
 import sys
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
+
 
 import mining
 import polars as pl
@@ -103,13 +103,17 @@ def with_polars(job: str, peer: Callable[[], object], scale: int) -> tuple[str, 
     return "polars", best_time(peer) / ours
 
 
-def with_pyfim(file: str, support: float, kind: str, scale: int) -> tuple[str, float]:
+def with_pyfim(
+    file: str, support: float, kind: str, scale: int, miner: str = "auto"
+) -> tuple[str, float]:
     job = mining.Workload(str(FOLDERS[scale] / file), round(50_000 * scale * support), kind)
     # Trying every variant on the large input would take minutes.
     usual = mining.Workload(str(FOLDERS[1] / file), round(50_000 * support), kind)
     peer, took = mining.time_peer([mining.fastest_variant(mining.PYFIM[:-1], usual)], job)
     assert took["count"] == int(run(*job.command("--count"))), job
-    return peer, took["seconds"] / mining.time_ours(job, "--count", "--threads", 1)
+    return peer, took["seconds"] / mining.time_ours(
+        job, "--count", "--threads", 1, "--miner", miner
+    )
 
 
 def peers() -> None:
@@ -126,9 +130,12 @@ def peers() -> None:
         "inspect": partial(with_polars, "inspect", summary),
         "cube": partial(with_polars, "cube", cube),
     }
-    for file, support in [("sparse.dat", 0.0002), ("dense.dat", 0.3)]:
-        for kind in ["all", "closed", "maximal", "generators"]:
-            jobs[f"itemsets, {Path(file).stem}, {kind}"] = partial(with_pyfim, file, support, kind)
+    for kind in ["all", "closed", "maximal", "generators"]:
+        jobs[f"itemsets, sparse, {kind}"] = partial(with_pyfim, "sparse.dat", 0.0002, kind)
+    jobs["itemsets, dense"] = partial(with_pyfim, "dense.dat", 0.3, "all")
+    jobs["itemsets, dense, FP-Growth"] = partial(
+        with_pyfim, "dense.dat", 0.3, "all", miner="fptree"
+    )
     print_header("Against peers", ["Job", "Fastest peer", "Usual", "10×"])
     for name, job in jobs.items():
         (peer, usual), (_, large) = job(1), job(10)

@@ -29,8 +29,10 @@ pub fn write(data: &Transactions, to: impl Write) -> io::Result<()> {
 ///
 /// assert_eq!([quote("hot"), quote("pump on"), quote("5\"")], ["hot", "\"pump on\"", "\"5\"\"\""]);
 /// ```
+#[inline]
 pub fn quote(label: &str) -> Cow<'_, str> {
-    if label.is_empty() || label.contains(|c: char| c.is_whitespace() || c == '"') {
+    let is_plain = label.bytes().all(|byte| (b'#'..=b'~').contains(&byte));
+    if label.is_empty() || !is_plain && label.contains(|c: char| c.is_whitespace() || c == '"') {
         format!("\"{}\"", label.replace('"', "\"\"").replace(['\n', '\r'], " ")).into()
     } else {
         label.into()

@@ -2,8 +2,10 @@
 
 use std::borrow::Cow;
 use std::io::{self, Write};
+use std::iter;
 
 use telemine::itemset_core::fimi::quote;
+use unicode_width::UnicodeWidthStr;
 
 /// One value in a row.
 #[derive(Debug, Clone)]
@@ -56,56 +58,81 @@ impl<'a, T: Into<Cell<'a>>> From<Option<T>> for Cell<'a> {
 
 /// Joins names with spaces. A name that holds a space or a quote is quoted, so the list splits
 /// back without doubt.
-fn join_names(names: &[&str]) -> String {
-    let mut joined = String::new();
-    for name in names {
-        joined.extend([if joined.is_empty() { "" } else { " " }, &quote(name)]);
+fn join_names(names: &[&str], to: &mut Vec<u8>) {
+    for (index, name) in names.iter().enumerate() {
+        if index > 0 {
+            to.push(b' ');
+        }
+        to.extend_from_slice(quote(name).as_bytes());
     }
-    joined
+}
+
+/// Whether any byte passes `test`. It looks at them all, and so has no branch for each.
+fn any_byte(text: &[u8], test: impl Fn(u8) -> bool) -> bool {
+    text.iter().fold(false, |any, &byte| any | test(byte))
 }
 
 /// Six significant digits, which is what a reader takes in.
-fn readable(number: f64) -> String {
+fn write_readable(number: f64, to: &mut Vec<u8>) -> io::Result<()> {
     let magnitude = number.abs();
-    if number.is_nan() {
-        String::new()
-    } else if magnitude == 0.0 || magnitude.is_infinite() {
-        number.to_string()
-    } else if (1e-4..1e15).contains(&magnitude) {
-        let decimals = (5 - magnitude.log10().floor() as i32).max(0) as usize;
-        let text = format!("{number:.decimals$}");
-        if decimals == 0 { text } else { text.trim_end_matches('0').trim_end_matches('.').into() }
-    } else {
-        format!("{number:.2e}")
+    if magnitude == 0.0 || magnitude.is_infinite() {
+        return write!(to, "{number}");
+    } else if !(1e-4..1e15).contains(&magnitude) {
+        return write!(to, "{number:.2e}");
     }
+    // The shortest form of the rounded number has just those digits.
+    let scale = 10f64.powi((5 - magnitude.log10().floor() as i32).max(0));
+    serde_json::to_writer(&mut *to, &((number * scale).round_ties_even() / scale))?;
+    to.truncate(to.strip_suffix(b".0").unwrap_or(to).len());
+    Ok(())
 }
 
-/// Writes one CSV field. Text that a spreadsheet would run as a formula gets a leading apostrophe.
-fn write_csv_text(to: &mut dyn Write, text: &str) -> io::Result<()> {
-    let formula =
-        text.starts_with(['=', '+', '-', '@', '\t', '\r']) && text.parse::<f64>().is_err();
-    let guard = if formula { "'" } else { "" };
-    if text.contains([',', '"', '\n', '\r']) {
-        write!(to, "\"{guard}{}\"", text.replace('"', "\"\""))
-    } else {
-        to.write_all(guard.as_bytes())?;
-        to.write_all(text.as_bytes())
+/// Makes one CSV field of the text from `start` on. Text that a spreadsheet would run as a formula
+/// gets a leading apostrophe.
+fn escape_csv(to: &mut Vec<u8>, start: usize) {
+    let is_number = |text| str::from_utf8(text).is_ok_and(|text| text.parse::<f64>().is_ok());
+    if to.get(start).is_some_and(|first| b"=+-@\t\r".contains(first)) && !is_number(&to[start..]) {
+        to.insert(start, b'\'');
     }
-}
-
-impl Cell<'_> {
-    pub(super) fn write_csv(&self, to: &mut dyn Write) -> io::Result<()> {
-        match self {
-            Cell::Text(text) => write_csv_text(to, text),
-            Cell::Names(names) => write_csv_text(to, &join_names(names)),
-            Cell::Number(number) if number.is_infinite() => write!(to, "{number}"),
-            Cell::Number(number) if number.is_nan() => Ok(()),
-            Cell::Count(_) | Cell::Number(_) => self.write_json(to),
-            Cell::Empty => Ok(()),
+    if any_byte(&to[start..], |byte| matches!(byte, b',' | b'"' | b'\n' | b'\r')) {
+        let text = to.split_off(start);
+        to.push(b'"');
+        for byte in text {
+            to.extend(iter::repeat_n(byte, if byte == b'"' { 2 } else { 1 }));
         }
+        to.push(b'"');
+    }
+}
+
+// Results can run to many millions of rows, so these append to a buffer and seldom allocate.
+impl Cell<'_> {
+    /// As it stands, with numbers in full.
+    fn write_plain(&self, to: &mut Vec<u8>) -> io::Result<()> {
+        match self {
+            Cell::Text(text) => to.extend_from_slice(text.as_bytes()),
+            Cell::Names(names) => join_names(names, to),
+            Cell::Number(number) if number.is_infinite() => write!(to, "{number}")?,
+            Cell::Number(number) if number.is_nan() => {}
+            Cell::Count(_) | Cell::Number(_) => self.write_json(to)?,
+            Cell::Empty => {}
+        }
+        Ok(())
     }
 
-    pub(super) fn write_json(&self, to: &mut dyn Write) -> io::Result<()> {
+    fn is_numeric(&self) -> bool {
+        matches!(self, Cell::Count(_) | Cell::Number(_))
+    }
+
+    pub(super) fn write_csv(&self, to: &mut Vec<u8>) -> io::Result<()> {
+        let start = to.len();
+        self.write_plain(to)?;
+        if !self.is_numeric() {
+            escape_csv(to, start);
+        }
+        Ok(())
+    }
+
+    pub(super) fn write_json(&self, to: &mut Vec<u8>) -> io::Result<()> {
         Ok(match self {
             Cell::Text(text) => serde_json::to_writer(to, text),
             Cell::Names(names) => serde_json::to_writer(to, names),
@@ -119,21 +146,26 @@ impl Cell<'_> {
         }?)
     }
 
-    pub(super) fn shown(&self) -> Shown {
-        let text = match self {
-            Cell::Text(text) => text.replace(char::is_control, " "),
-            Cell::Names(names) => join_names(names).replace(char::is_control, " "),
-            Cell::Count(count) => count.to_string(),
-            Cell::Number(number) => readable(*number),
-            Cell::Empty => String::new(),
-        };
-        Shown { text, numeric: matches!(self, Cell::Count(_) | Cell::Number(_)) }
+    pub(super) fn show(&self, Shown { text, width, numeric }: &mut Shown) -> io::Result<()> {
+        text.clear();
+        match *self {
+            Cell::Number(number) if !number.is_nan() => write_readable(number, text)?,
+            _ => self.write_plain(text)?,
+        }
+        (*width, *numeric) = (text.len(), self.is_numeric());
+        if !*numeric && any_byte(text, |byte| !(b' '..=b'~').contains(&byte)) {
+            let printable = String::from_utf8_lossy(text).replace(char::is_control, " ");
+            (*width, *text) = (printable.width(), printable.into_bytes());
+        }
+        Ok(())
     }
 }
 
 /// A cell as a table shows it.
+#[derive(Clone, Default)]
 pub(super) struct Shown {
-    pub(super) text: String,
+    pub(super) text: Vec<u8>,
+    pub(super) width: usize,
     pub(super) numeric: bool,
 }
 
@@ -147,6 +179,12 @@ mod tests {
         String::from_utf8(bytes).unwrap()
     }
 
+    fn shown(cell: &Cell<'_>) -> String {
+        let mut shown = Shown::default();
+        cell.show(&mut shown).unwrap();
+        String::from_utf8(shown.text).unwrap()
+    }
+
     #[test]
     fn text_never_becomes_a_formula() {
         assert_eq!(csv("=SUM(A1,A2)".into()), "\"'=SUM(A1,A2)\"");
@@ -156,12 +194,17 @@ mod tests {
 
     #[test]
     fn names_with_spaces_stay_apart() {
-        assert_eq!(join_names(&["hot", "pump on", "5\""]), "hot \"pump on\" \"5\"\"\"");
+        let names = Cell::Names(vec!["hot", "pump on", "5\""]);
+        assert_eq!(shown(&names), "hot \"pump on\" \"5\"\"\"");
+        assert_eq!(csv(Cell::Names(vec!["hot", "pump on"])), "\"hot \"\"pump on\"\"\"");
     }
 
     #[test]
     fn tables_round_to_six_digits() {
-        let shown = [0.123_456_789, 1200.0, 1.5e-9, 300_000.4, f64::INFINITY].map(readable);
-        assert_eq!(shown, ["0.123457", "1200", "1.50e-9", "300000", "inf"]);
+        let numbers =
+            [0.123_456_789, 1200.0, 1.5e-9, 300_000.4, f64::INFINITY, -1.234_567e-4, 9e14];
+        let expected =
+            ["0.123457", "1200", "1.50e-9", "300000", "inf", "-0.000123457", "900000000000000"];
+        assert_eq!(numbers.map(|number| shown(&number.into())), expected);
     }
 }

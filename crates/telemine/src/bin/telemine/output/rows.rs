@@ -2,8 +2,6 @@
 
 use std::io::{self, Write};
 
-use unicode_width::UnicodeWidthStr;
-
 use super::cell::{Cell, Shown};
 
 /// A table's columns are sized from this many rows, so that longer results still stream.
@@ -31,8 +29,11 @@ struct Column {
 pub(crate) struct Rows<'a> {
     to: &'a mut dyn Write,
     format: Format,
-    columns: &'a [&'a str],
+    /// What goes before each column's value in JSON.
+    keys: Vec<Vec<u8>>,
     written: usize,
+    line: Vec<u8>,
+    /// A table's rows until its layout is known, and after that only the current one.
     held: Vec<Vec<Shown>>,
     layout: Vec<Column>,
 }
@@ -42,12 +43,12 @@ impl<'a> Rows<'a> {
     pub(super) fn write<T>(
         to: &'a mut dyn Write,
         format: Format,
-        columns: &'a [&'a str],
+        columns: &[&str],
         fill: impl FnOnce(&mut Rows<'_>) -> anyhow::Result<T>,
     ) -> anyhow::Result<T> {
-        let mut rows =
-            Rows { to, format, columns, written: 0, held: Vec::new(), layout: Vec::new() };
-        rows.begin()?;
+        let (keys, line, held, layout) = Default::default();
+        let mut rows = Rows { to, format, keys, written: 0, line, held, layout };
+        rows.begin(&columns.iter().map(|&name| name.into()).collect::<Vec<_>>())?;
         let result = fill(&mut rows)?;
         rows.finish()?;
         Ok(result)
@@ -56,71 +57,88 @@ impl<'a> Rows<'a> {
     /// Adds a row with one cell per column.
     pub(crate) fn push(&mut self, cells: &[Cell<'_>]) -> io::Result<()> {
         self.written += 1;
+        self.line.clear();
         match self.format {
-            Format::Csv => self.push_csv(cells),
-            Format::Json => {
-                self.to.write_all(if self.written == 1 { b"\n{" } else { b",\n{" })?;
-                for (index, (column, cell)) in self.columns.iter().zip(cells).enumerate() {
-                    self.to.write_all(if index == 0 { b"" } else { b"," })?;
-                    Cell::from(*column).write_json(self.to)?;
-                    self.to.write_all(b":")?;
-                    cell.write_json(self.to)?;
+            Format::Csv => {
+                for cell in cells {
+                    cell.write_csv(&mut self.line)?;
+                    self.line.push(b',');
                 }
-                self.to.write_all(b"}")
+                self.line.pop();
+                self.line.push(b'\n');
             }
-            Format::Table | Format::Fimi => {
-                self.held.push(cells.iter().map(Cell::shown).collect());
-                if self.written >= ALIGNED_ROWS { self.flush_table() } else { Ok(()) }
+            Format::Json => {
+                self.line.extend_from_slice(if self.written == 1 { b"\n" } else { b",\n" });
+                for (key, cell) in self.keys.iter().zip(cells) {
+                    self.line.extend_from_slice(key);
+                    cell.write_json(&mut self.line)?;
+                }
+                self.line.push(b'}');
             }
+            Format::Table | Format::Fimi => return self.push_to_table(cells),
         }
+        self.to.write_all(&self.line)
     }
 
-    fn push_csv(&mut self, cells: &[Cell<'_>]) -> io::Result<()> {
-        for (index, cell) in cells.iter().enumerate() {
-            self.to.write_all(if index == 0 { b"" } else { b"," })?;
-            cell.write_csv(self.to)?;
+    fn begin(&mut self, header: &[Cell<'_>]) -> io::Result<()> {
+        if self.format != Format::Json {
+            return self.push(header);
         }
-        self.to.write_all(b"\n")
-    }
-
-    fn begin(&mut self) -> io::Result<()> {
-        let header: Vec<Cell<'_>> = self.columns.iter().map(|&name| name.into()).collect();
-        match self.format {
-            Format::Csv => self.push_csv(&header),
-            Format::Json => self.to.write_all(b"["),
-            Format::Table | Format::Fimi => {
-                self.held.push(header.iter().map(Cell::shown).collect());
-                Ok(())
-            }
+        for name in header {
+            let mut key = vec![if self.keys.is_empty() { b'{' } else { b',' }];
+            name.write_json(&mut key)?;
+            key.push(b':');
+            self.keys.push(key);
         }
+        self.to.write_all(b"[")
     }
 
     fn finish(&mut self) -> io::Result<()> {
         match self.format {
-            Format::Csv => Ok(()),
             Format::Json => self.to.write_all(b"\n]\n"),
-            Format::Table | Format::Fimi => self.flush_table(),
+            Format::Table | Format::Fimi if self.layout.is_empty() => self.lay_out(),
+            _ => Ok(()),
         }
     }
 
-    fn flush_table(&mut self) -> io::Result<()> {
+    fn push_to_table(&mut self, cells: &[Cell<'_>]) -> io::Result<()> {
         if self.layout.is_empty() {
-            for index in 0..self.columns.len() {
-                let cells = || self.held.iter().filter_map(|row| row.get(index));
-                let width = cells().map(|cell| cell.text.width()).max().unwrap_or(0);
-                self.layout.push(Column { width, numeric: cells().any(|cell| cell.numeric) });
-            }
+            self.held.push(Vec::new());
         }
-        for row in self.held.drain(..) {
-            let mut line = String::new();
-            for (cell, column) in row.iter().zip(&self.layout) {
-                let padding = " ".repeat(column.width.saturating_sub(cell.text.width()));
-                let (left, right) =
-                    if column.numeric { (&padding, &cell.text) } else { (&cell.text, &padding) };
-                line.extend([left, right, "  "]);
-            }
-            writeln!(self.to, "{}", line.trim_end())?;
+        let last = self.held.len() - 1;
+        self.held[last].resize_with(cells.len(), Shown::default);
+        cells.iter().zip(&mut self.held[last]).try_for_each(|(cell, shown)| cell.show(shown))?;
+        match self.layout.is_empty() {
+            true if last < ALIGNED_ROWS => Ok(()),
+            true => self.lay_out(),
+            false => self.write_held(last),
         }
+    }
+
+    /// Sizes the columns from the rows that are held, and writes those.
+    fn lay_out(&mut self) -> io::Result<()> {
+        for index in 0..self.held[0].len() {
+            let cells = || self.held.iter().filter_map(|row| row.get(index));
+            let width = cells().map(|cell| cell.width).max().unwrap_or(0);
+            self.layout.push(Column { width, numeric: cells().any(|cell| cell.numeric) });
+        }
+        (0..self.held.len()).try_for_each(|row| self.write_held(row))?;
+        self.held.truncate(1);
         Ok(())
+    }
+
+    fn write_held(&mut self, row: usize) -> io::Result<()> {
+        let line = &mut self.line;
+        line.clear();
+        for (cell, column) in self.held[row].iter().zip(&self.layout) {
+            let padding = column.width.saturating_sub(cell.width);
+            let (before, after) = if column.numeric { (padding, 2) } else { (0, padding + 2) };
+            line.resize(line.len() + before, b' ');
+            line.extend_from_slice(&cell.text);
+            line.resize(line.len() + after, b' ');
+        }
+        line.truncate(line.trim_ascii_end().len());
+        line.push(b'\n');
+        self.to.write_all(line)
     }
 }
