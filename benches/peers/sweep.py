@@ -9,7 +9,6 @@ import sys
 from collections.abc import Callable
 from functools import partial
 
-
 import mining
 import polars as pl
 import sweep_inputs
