@@ -12,7 +12,8 @@ use telemine_fuzz::options::split;
 fn plainly(text: &[u8]) -> Option<Vec<BTreeSet<u32>>> {
     let text = std::str::from_utf8(text).ok()?.replace("\r\n", "\n").replace('\r', "\n");
     let number = |word: &str| word.parse().ok().filter(|_| !word.starts_with('+'));
-    let words = |line: &str| line.split([' ', '\t']).filter(|w| !w.is_empty()).map(number).collect();
+    let words =
+        |line: &str| line.split([' ', '\t']).filter(|w| !w.is_empty()).map(number).collect();
     text.lines().map(words).collect()
 }
 

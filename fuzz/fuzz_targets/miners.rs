@@ -15,7 +15,8 @@ const MOST: usize = 1200;
 /// Each row is a step from an earlier one, so a few bytes give many rows that share items.
 fn transactions(input: &mut Unstructured<'_>, items: usize) -> Result<Transactions> {
     let mut builder = Transactions::builder();
-    let items: Vec<Item> = (0..items).map(|at| builder.catalogue_mut().intern(&at.to_string())).collect();
+    let items: Vec<Item> =
+        (0..items).map(|at| builder.catalogue_mut().intern(&at.to_string())).collect();
     let mut rows = vec![vec![false; items.len()]];
     while !input.is_empty() && rows.len() < 400 {
         let mut row = rows[rows.len() - 1 - input.choose_index(rows.len())?].clone();
@@ -51,7 +52,8 @@ fn query(input: &mut Unstructured<'_>, items: usize) -> Result<Query> {
         .with_excluded(label(excluded).filter(|item| Some(item) != label(required).as_ref()));
     let least = given(least).map_or(1, |least| 1 + least % 6);
     query = query.with_min_len(least).unwrap();
-    query = given(most).iter().fold(query, |query, most| query.with_max_len(least + most % 8).unwrap());
+    query =
+        given(most).iter().fold(query, |query, most| query.with_max_len(least + most % 8).unwrap());
     query = given(top).iter().fold(query, |query, top| query.with_top(top + 1).unwrap());
     Ok(query.with_min_all_confidence(given(confidence).unwrap_or(0) as f64 / 127.0).unwrap())
 }
@@ -79,7 +81,8 @@ fn check(mut input: Unstructured<'_>) -> Result<()> {
 
     let Some(expected) = oracle::answer(&data, &query, MOST) else { return Ok(()) };
     let trees = FpGrowth::default().with_trees_only(true);
-    let miners: [&dyn Miner; 4] = [&FpGrowth::default(), &trees, &DepthFirst::default(), &Apriori::default()];
+    let miners: [&dyn Miner; 4] =
+        [&FpGrowth::default(), &trees, &DepthFirst::default(), &Apriori::default()];
     for miner in miners {
         assert_eq!(sorted(streamed(miner, &data, &query), query.top().is_some()), expected);
         match way >> 1 & 3 {
@@ -91,7 +94,8 @@ fn check(mut input: Unstructured<'_>) -> Result<()> {
                 assert_eq!(text.iter().filter(|&&byte| byte == b'\n').count(), expected.len());
             }
             _ => {
-                let shards = (1..=3).map(|part| query.clone().with_shard(Shard::new(part, 3).unwrap()));
+                let shards =
+                    (1..=3).map(|part| query.clone().with_shard(Shard::new(part, 3).unwrap()));
                 let found = shards.flat_map(|query| streamed(miner, &data, &query)).collect();
                 assert_eq!(sorted(found, false), sorted(expected.clone(), false));
             }

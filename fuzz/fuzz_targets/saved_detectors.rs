@@ -16,8 +16,10 @@ fn pump(amps: f64) -> (Recording, CommandLog) {
     let noise = |frame: usize| (frame * frame % 17) as f64 * 0.002;
     let current = (0..600).map(|frame| noise(frame) + if is_on(frame) { amps } else { 0.0 });
     let relay = (0..600).map(|frame| Some(if is_on(frame) { "shut" } else { "open" }));
-    let channels = vec![Channel::new("current", current.collect()), Channel::from_states("relay", relay)];
-    let firings = [0.0, 150.0, 300.0, 450.0].map(|time| [(time + 50.0, "on"), (time + 149.0, "off")]);
+    let channels =
+        vec![Channel::new("current", current.collect()), Channel::from_states("relay", relay)];
+    let firings =
+        [0.0, 150.0, 300.0, 450.0].map(|time| [(time + 50.0, "on"), (time + 149.0, "off")]);
     let recording = Recording::new(Clock::regular(600, 1.0).unwrap(), channels).unwrap();
     (recording, CommandLog::new(firings.concat()).unwrap())
 }

@@ -21,8 +21,14 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         assert_eq!(format!("{again:?}"), format!("{recording:?}"));
     }
 
+    // A mark that holds a digit sends every cell the careful way, which must give the same.
+    let careful = reader.with_missing_texts(["\u{1}0"]).recording(file(text)).unwrap().into_inner();
+    assert_eq!(format!("{careful:?}"), format!("{recording:?}"));
+
     let (start, end) = recording.clock().span().unwrap();
-    if let Ok(resampled) = Resampler::new((end - start) / 7.0).and_then(|to| to.resample(&recording)) {
+    if let Ok(resampled) =
+        Resampler::new((end - start) / 7.0).and_then(|to| to.resample(&recording))
+    {
         assert!(resampled.frame_count() <= 12);
     }
     Fill::interpolate().apply_to_recording(&mut recording);

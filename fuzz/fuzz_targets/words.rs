@@ -15,14 +15,12 @@ fn round_trip<T: FromStr<Err: Debug> + Display + PartialEq + Debug>(text: &str) 
     }
 }
 
-/// A number has the standard library's value, both at the end of a file and well before it.
+/// A number has the standard library's value, at either end of a file and between.
 fn check_number(text: &str, expected: f64) {
-    let filler = "0,0\n".repeat(16);
-    let table = format!("a,b\n{text},{text}\n{filler}{text},{text}");
+    let table = format!("a,b\n{}", format!("{text},{text}\n").repeat(12));
     let table = Reader::default().with_header_line(1).table(file(table.as_bytes())).unwrap();
-    for values in [table.numbers("a").unwrap(), table.numbers("b").unwrap()] {
-        assert_eq!([values[0].to_bits(), values[17].to_bits()], [expected.to_bits(); 2]);
-    }
+    let values = [table.numbers("a").unwrap(), table.numbers("b").unwrap()].concat();
+    assert!(values.iter().all(|value| value.to_bits() == expected.to_bits()), "{values:?}");
 }
 
 /// A time that is printed in its own notation reads back as itself.

@@ -23,6 +23,7 @@ impl Limit {
     /// The items in all baskets together.
     pub(crate) const ITEMS: Limit = Limit::new(1_000_000_000, 4);
     /// The bytes that a compressed or sparse file unpacks to.
+    #[cfg(any(feature = "parquet", feature = "xlsx"))]
     pub(crate) const BYTES: Limit = Limit::new(8_000_000_000, 1);
 
     pub(crate) const fn new(most: u64, bytes_each: usize) -> Self {

@@ -70,7 +70,7 @@ impl Texts {
 
 pub(crate) fn recode(codes: &mut [f64], recoded: &[usize]) {
     for code in codes.iter_mut().filter(|code| !code.is_nan()) {
-        *code = recoded[*code as usize] as f64;
+        *code = recoded[*code as u32 as usize] as u32 as f64;
     }
 }
 

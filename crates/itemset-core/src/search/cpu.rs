@@ -89,9 +89,9 @@ impl Cpu {
         packed
     }
 
-    /// One bit for each byte that lies in `first..=last`.
+    /// One bit for each byte that lies in `first..=last`. Call it inside [`run`](Self::run).
     #[inline(always)]
-    pub(crate) fn bytes_between(self, bytes: &[u8; 64], first: u8, last: u8) -> u64 {
+    pub fn bytes_between(self, bytes: &[u8; 64], first: u8, last: u8) -> u64 {
         #[cfg(target_arch = "x86_64")]
         if self.avx2 {
             // SAFETY: `avx2` is set only after AVX2 was detected.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use itemset_core::{Catalogue, FormatVersion, Item};
+use itemset_core::{Catalogue, FormatVersion, Item, Transactions};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -53,9 +53,12 @@ impl<'de> Deserialize<'de> for RuleSet {
         let saved = Saved::<Catalogue, Vec<SavedRule<'_>>>::deserialize(deserializer)?;
         let mut loaded = RuleSet::new(Arc::new(saved.catalogue));
         for SavedRule { antecedent, consequent, cells } in saved.rules {
-            if cells.iter().any(|&cell| cell > 1 << 50) {
+            // Exact tests take time that grows with the counts.
+            if cells.iter().any(|&cell| cell > Transactions::MAX_WEIGHT) {
                 let number = loaded.len() + 1;
-                return Err(D::Error::custom(format!("rule {number} has a count above 2^50")));
+                return Err(D::Error::custom(format!(
+                    "rule {number} has a count that no data can give"
+                )));
             }
             let [both, x_only, y_only, neither, unknown] = cells;
             let table = Contingency::new(both, x_only, y_only, neither).with_unknown(unknown);

@@ -112,5 +112,6 @@ fn saved_rules_come_back_identical_and_damage_is_an_error() {
         error(&json.replace("\"format_version\":1", "\"format_version\":2")).contains("version 2")
     );
     assert!(error(&json.replace("\"consequent\":[0]", "\"consequent\":[7]")).contains("malformed"));
+    assert!(error(&json.replace("\"cells\":[", "\"cells\":[99999999999")).contains("no data"));
     assert!(error(&json[..json.len() / 2]).contains("EOF"));
 }

@@ -13,8 +13,8 @@ use itemset_core::Transactions;
 use self::cells::{Cells, SUM, UNKNOWN};
 pub use self::error::CubeError;
 use self::levels::Level;
-use crate::Table;
 use crate::memory::Limit;
+use crate::{Column, Table, parallel};
 
 /// Where a cell lies along one level.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -70,20 +70,24 @@ impl Cube {
         table: &Table,
         dimensions: impl IntoIterator<Item: AsRef<str>>,
     ) -> Result<Self, CubeError> {
-        let (mut levels, mut codes) = (Vec::<Level>::new(), Vec::new());
+        let mut columns = Vec::<&Column>::new();
         for name in dimensions {
             let column = table.column(name.as_ref())?;
             column.check()?;
-            if levels.iter().any(|level| level.name == column.name()) {
+            if columns.iter().any(|earlier| earlier.name() == column.name()) {
                 return Err(CubeError::RepeatedLevel { name: column.name().into() });
             }
-            let (of_rows, members) = column.categories();
-            codes.push(of_rows.into_iter().map(|code| code.unwrap_or(UNKNOWN)).collect());
-            levels.push(Level { name: column.name().into(), members, above: false });
+            columns.push(column);
         }
-        if levels.is_empty() {
+        if columns.is_empty() {
             return Err(CubeError::NoDimensions);
         }
+        let coded = parallel::map(columns, |column| {
+            let (of_rows, members) = column.categories();
+            let codes: Vec<u32> = of_rows.into_iter().map(|code| code.unwrap_or(UNKNOWN)).collect();
+            (Level { name: column.name().into(), members, above: false }, codes)
+        });
+        let (levels, codes) = coded.into_iter().unzip();
         Ok(Self { levels, cells: Cells { codes, counts: vec![1; table.row_count()] }.merged() })
     }
 

@@ -115,7 +115,7 @@ impl Grouping {
             !history.events.is_empty() || (self.cut == Cut::Cycles && !name.is_empty())
         };
         let mut assets: Vec<(&String, &History)> = log.assets.iter().filter(is_asset).collect();
-        assets.sort_by_key(|(name, _)| name.parse::<u64>().ok());
+        assets.sort_by_cached_key(|&(name, _)| (name.parse::<u64>().ok(), name));
         if self.cut == Cut::Cycles && everyone.is_empty() {
             check_maintained(&assets)?;
         }

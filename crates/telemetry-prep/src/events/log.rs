@@ -1,6 +1,6 @@
 //! What happened to which asset, and when it was maintained.
 
-use std::collections::BTreeMap;
+use hashbrown::HashMap;
 
 use crate::states::Dictionary;
 use crate::{PrepError, TimeNotation};
@@ -17,7 +17,7 @@ pub(super) struct History {
 /// A log of one asset may call it `""`. Maintenance of `""` applies to every asset.
 #[derive(Debug, Clone, Default)]
 pub struct EventLog {
-    pub(super) assets: BTreeMap<String, History>,
+    pub(super) assets: HashMap<String, History>,
     pub(super) names: Dictionary,
     notation: TimeNotation,
 }
@@ -90,7 +90,9 @@ impl EventLog {
 
     /// The assets that have events or maintenance, in alphabetical order.
     pub fn assets(&self) -> impl Iterator<Item = &str> {
-        self.assets.keys().map(String::as_str)
+        let mut names: Vec<&str> = self.assets.keys().map(String::as_str).collect();
+        names.sort_unstable();
+        names.into_iter()
     }
 
     /// The number of events.

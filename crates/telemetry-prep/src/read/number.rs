@@ -1,6 +1,6 @@
 //! Numbers, however they are spelled.
 
-use super::scan::scan;
+use super::scan::any_number;
 use crate::named::named;
 
 /// What separates a number's whole part from its fraction.
@@ -36,7 +36,7 @@ named! {
 
 /// Reads a whole cell as a plain, finite number.
 pub(crate) fn parse(cell: &str, mark: DecimalMark) -> Option<f64> {
-    scan(cell.as_bytes(), 0, mark.byte()).filter(|&(_, end)| end == cell.len()).map(|found| found.0)
+    any_number(cell.as_bytes(), mark.byte())
 }
 
 /// Reads a number that may have grouped thousands, full-width digits or another kind of minus.

@@ -49,6 +49,8 @@ pub struct Reader {
     pub(super) header_line: Option<usize>,
     #[cfg_attr(not(any(feature = "xlsx", feature = "tdms")), allow(dead_code))]
     pub(super) sheet: Option<String>,
+    /// The columns that will be used, if the others need not be read.
+    pub(super) only_columns: Option<Vec<String>>,
     pub(super) text_columns: Vec<String>,
     pub(super) missing_texts: Vec<String>,
     pub(super) layout: Option<Layout>,

@@ -54,6 +54,14 @@ impl Source {
         extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension))
     }
 
+    /// The size in bytes, or 0 if it is not known.
+    pub(crate) fn size(&self) -> usize {
+        match &self.place {
+            Place::Memory(bytes) => bytes.len(),
+            Place::Path(path) => path.metadata().map_or(0, |file| file.len() as usize),
+        }
+    }
+
     pub(crate) fn failed(&self, source: io::Error) -> ReadError {
         if source.get_ref().is_some_and(|cause| cause.is::<LongLine>())
             && let Some(line) = self.long_line()

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::Column;
@@ -22,22 +22,23 @@ pub(super) fn key(name: &str) -> String {
 /// Gives the names in a column that differ only in spelling their commonest one.
 pub(super) fn unify(column: &mut Column, notes: &mut Vec<String>) {
     let Some(labels) = column.labels() else { return };
-    let counts = column.label_counts();
     let keys: Vec<String> = labels.iter().map(|label| key(label)).collect();
+    if HashSet::<_>::from_iter(&keys).len() == keys.len() {
+        return;
+    }
+    let counts = column.label_counts();
     let mut usual = HashMap::new();
     for (code, key) in keys.iter().enumerate() {
         let best = usual.entry(key).or_insert(code);
         *best = if counts[code] > counts[*best] { code } else { *best };
     }
-    if usual.len() < labels.len() {
-        let spellings: Vec<&String> = keys.iter().map(|key| &labels[usual[key]]).collect();
-        let changes = labels.iter().zip(&spellings).filter(|(own, usual)| own != *usual);
-        let changes = listed(changes.map(|(own, usual)| format!("{own:?} as {usual:?}")), 3);
-        notes.push(format!("read {changes}; --text {:?} keeps spellings apart", column.name));
-        let texts =
-            column.values.iter().map(|code| (!code.is_nan()).then(|| spellings[*code as usize]));
-        *column = Column { unit: column.unit.clone(), ..Column::from_texts(&column.name, texts) };
-    }
+    let spellings: Vec<&String> = keys.iter().map(|key| &labels[usual[key]]).collect();
+    let changes = labels.iter().zip(&spellings).filter(|(own, usual)| own != *usual);
+    let changes = listed(changes.map(|(own, usual)| format!("{own:?} as {usual:?}")), 3);
+    notes.push(format!("read {changes}; --text {:?} keeps spellings apart", column.name));
+    let texts =
+        column.values.iter().map(|code| (!code.is_nan()).then(|| spellings[*code as usize]));
+    *column = Column { unit: column.unit.clone(), ..Column::from_texts(&column.name, texts) };
 }
 
 /// Points out names that differ only in spelling, where that may be meant.

@@ -24,6 +24,29 @@ impl Reader {
         })
     }
 
+    /// Reads only some columns of a [`table`](Self::table), in the order of `names`. With delimited
+    /// text it is much faster than choosing them afterwards.
+    ///
+    /// # Errors
+    /// As for [`table`](Self::table), and if a column is not there.
+    pub fn columns<S: Into<String>>(
+        &self,
+        source: impl Into<Source>,
+        names: impl IntoIterator<Item = S>,
+    ) -> Result<Loaded<Table>, ReadError> {
+        let names: Vec<String> = names.into_iter().map(Into::into).collect();
+        let reader = Reader { only_columns: Some(names.clone()), ..self.clone() };
+        Loaded::from_source(source, |source, notes| {
+            let table = reader.read_table(source, notes)?;
+            let positions = table.positions(names.iter().map(String::as_str))?;
+            let mut all: Vec<Option<Column>> = table.columns.into_iter().map(Some).collect();
+            let columns = positions.into_iter().filter_map(|index| all[index].take()).collect();
+            let mut table = Table { columns, origin: table.origin };
+            self.unify_categories(&mut table, notes);
+            Ok(table)
+        })
+    }
+
     /// Gives each category one spelling.
     pub(super) fn unify_categories(&self, table: &mut Table, notes: &mut Vec<String>) {
         for column in &mut table.columns {

@@ -124,6 +124,17 @@ impl Column {
 
     /// Each row's index into the distinct values, and those values in rising order.
     pub(crate) fn levels(&self) -> (Vec<Option<u32>>, Vec<f64>) {
+        if let Some(labels) = self.labels() {
+            // Labels are in order, so they are the levels unless one has fallen out of use.
+            let mut used = vec![false; labels.len()];
+            let code = |&code: &f64| {
+                (!code.is_nan()).then_some(code as u32).inspect(|&code| used[code as usize] = true)
+            };
+            let codes = self.values.iter().map(code).collect();
+            if !used.contains(&false) {
+                return (codes, (0..labels.len()).map(|code| code as f64).collect());
+            }
+        }
         let mut seen = hashbrown::HashSet::new();
         let distinct = self.present().map(|value| value + 0.0);
         let mut levels: Vec<f64> = distinct.filter(|value| seen.insert(value.to_bits())).collect();

@@ -9,7 +9,8 @@ impl Table {
     /// The table with only the rows, counted from 0, for which `keep` is true.
     #[must_use]
     pub fn filter(&self, mut keep: impl FnMut(usize) -> bool) -> Table {
-        self.pick(&(0..self.row_count()).filter(|&row| keep(row)).collect::<Vec<_>>())
+        let rows: Vec<usize> = (0..self.row_count()).filter(|&row| keep(row)).collect();
+        if rows.len() == self.row_count() { self.clone() } else { self.pick(&rows) }
     }
 
     /// The table without the rows that have a missing cell. A column with no value at all does

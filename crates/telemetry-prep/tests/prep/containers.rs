@@ -94,7 +94,8 @@ fn a_few_bytes_cannot_ask_for_a_vast_sheet() {
     let cells = |places: &mut dyn Iterator<Item = String>| -> String {
         places.map(|place| format!("<c r='{place}'><v>1</v></c>")).collect()
     };
-    let far_apart = xlsx(&cells(&mut ["A1", "CQ1000000"].map(String::from).into_iter()));
+    let far_apart =
+        xlsx(&cells(&mut ["A1", "CQ1", "A1000000", "CQ1000000"].map(String::from).into_iter()));
     assert_eq!(far_apart.unwrap().row_count(), 2);
     let mut tall = (1..40_000).map(|row| format!("A{row}")).chain(["XFD1".into()]);
     assert_refused(xlsx(&cells(&mut tall)), &["limit", "stray cells"]);

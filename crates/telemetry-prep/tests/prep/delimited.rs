@@ -233,3 +233,13 @@ fn a_category_has_one_spelling() {
     let exact = Reader::default().with_text_columns(["cause"]).table(file(text)).unwrap();
     assert_eq!(exact.columns()[0].labels().unwrap().len(), 3);
 }
+
+#[test]
+fn chosen_columns_are_those_of_the_whole_table() {
+    let rows = "-1,\"a,\nb\",idle,2\n2,c,run,NA\nn,note,mode,volts\n3,\"d\",run,4\n".repeat(9);
+    let text = format!("n,note,mode,volts\n{rows}Total,,,54\n");
+    let whole = Reader::default().table(file(&*text)).unwrap().select(&["volts", "mode"]).unwrap();
+    let chosen = Reader::default().columns(file(&*text), ["Volts", "mode"]).unwrap();
+    assert_eq!((shown(&chosen), chosen.row_count()), (shown(&whole), 27));
+    assert_refused(Reader::default().columns(file(text), ["amps"]), &["n, note, mode, volts"]);
+}

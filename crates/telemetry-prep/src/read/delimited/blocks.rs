@@ -46,13 +46,15 @@ impl Block {
     }
 }
 
-pub(super) fn chunks(mut text: &str) -> impl Iterator<Item = &str> {
+/// Pieces of whole lines. A piece of a table with many columns is larger, so that it has some rows.
+pub(super) fn chunks(mut text: &str, columns: usize) -> impl Iterator<Item = &str> {
+    let size = (100 * columns).clamp(CHUNK, 4 * CHUNK);
     std::iter::from_fn(move || {
         let bytes = text.as_bytes();
-        let end = bytes.get(CHUNK..).and_then(|rest| memchr::memchr2(b'\n', b'\r', rest));
+        let end = bytes.get(size..).and_then(|rest| memchr::memchr2(b'\n', b'\r', rest));
         let piece;
         (piece, text) =
-            text.split_at(end.map_or(bytes.len(), |end| after_line_end(bytes, CHUNK + end)));
+            text.split_at(end.map_or(bytes.len(), |end| after_line_end(bytes, size + end)));
         (!piece.is_empty()).then_some(piece)
     })
 }

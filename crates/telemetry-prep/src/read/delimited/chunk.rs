@@ -3,13 +3,17 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use super::batch::Batch;
+use super::fields::Fields;
 use super::layout::{Layout, Plan};
 use crate::read::number;
-use crate::read::records::{self, Flaw, after_line_end, count_lines, is_line_end};
-use crate::read::scan::scan;
+use crate::read::records::{self, Flaw, count_lines};
 use crate::states::Dictionary;
 use crate::table::Origin;
 use crate::time::{Shape, Stamp};
+
+/// The most rows that are read together. Their text stays in the nearest caches.
+const BATCH: usize = 512;
 
 /// What the cells of one column have shown, besides their values.
 #[derive(Debug, Default)]
@@ -33,10 +37,17 @@ pub(super) enum Stop {
     Ragged { found: usize },
 }
 
+/// The memory of a chunk, which the next one uses again.
+#[derive(Debug, Default)]
+pub(super) struct Memory {
+    /// Column after column, each with room for the chunk's `capacity` in rows.
+    values: Vec<f64>,
+    fields: Fields,
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Chunk {
-    /// Column after column, each with room for `capacity` rows.
-    pub(super) values: Vec<f64>,
+    pub(super) memory: Memory,
     capacity: usize,
     pub(super) rows: usize,
     /// Most columns of numbers show nothing, and there may be thousands.
@@ -53,198 +64,130 @@ pub(super) struct Chunk {
 }
 
 impl Chunk {
-    /// `values` is memory to use again.
-    pub(super) fn read(text: &str, layout: &Layout, mut values: Vec<f64>) -> Chunk {
-        let width = layout.plans.len();
-        let capacity = count_lines(text.as_bytes()).min(text.len() / layout.required.max(1)) + 1;
+    /// `text` is whole lines.
+    pub(super) fn read(text: &str, layout: &Layout, memory: Memory) -> Chunk {
+        let (Memory { mut values, mut fields }, width) = (memory, layout.plans.len());
+        fields.find(text.as_bytes(), layout.delimiter);
+        let capacity = fields.lines.len().min(text.len() / layout.required.max(1)) + 1;
         values.resize(values.len().max(width * capacity), 0.0);
+        let memory = Memory { values, fields: Fields::default() };
         let seen = (0..width).map(|_| None).collect();
-        let mut chunk = Chunk { values, capacity, seen, ..Chunk::default() };
-        let mut cells = Vec::new();
-        let mut words = Vec::new();
-        // A number may have been declared missing, which only the careful path checks.
-        let careful = layout.missing.iter().any(|word| word.contains(|c: char| c.is_ascii_digit()));
-        while chunk.bytes < text.len() {
-            let start = chunk.bytes;
-            if !careful && let Some(next) = chunk.read_plain_row(text, layout, &mut words) {
-                chunk.end_row(&mut words, layout);
-                (chunk.bytes, chunk.lines) = (next, chunk.lines + 1);
-                continue;
+        let mut chunk = Chunk { memory, capacity, seen, ..Chunk::default() };
+        let (mut batch, mut cells, mut most) =
+            (Batch::new(text, layout, &fields), Vec::new(), BATCH);
+        while chunk.bytes < text.len() && chunk.stop.is_none() {
+            // The rows after an odd one are read again, so batches shrink where those are many.
+            let read = batch.read(&mut chunk, most);
+            if read < most && chunk.bytes < text.len() {
+                chunk.stop = chunk.read_record(text, layout, &mut cells).err();
             }
-            let next = records::record(text, start, layout.delimiter, &mut cells);
-            // With one column, `""` is how a missing value differs from a blank line.
-            let is_cell = width == 1 && text[start..].starts_with('"');
-            chunk.stop = next.map_or_else(
-                |flaw| Some(Stop::Flawed(flaw)),
-                |_| {
-                    let used =
-                        cells.iter().rposition(|cell| !cell.is_empty()).or(is_cell.then_some(0))?
-                            + 1;
-                    chunk.read_any_row(&cells, used, layout, &mut words)
-                },
-            );
-            let (Ok(next), None) = (next, chunk.stop) else { break };
-            (chunk.bytes, chunk.lines) =
-                (next, chunk.lines + count_lines(&text.as_bytes()[start..next]));
+            most = (2 * read).clamp(1, BATCH);
         }
+        chunk.memory.fields = fields;
         chunk
     }
 
     pub(super) fn column(&self, index: usize) -> &[f64] {
-        &self.values[index * self.capacity..][..self.rows]
+        &self.memory.values[index * self.capacity..][..self.rows]
     }
 
-    /// Reads a row that is on one line and fits the plan, and returns where the next one starts.
-    /// Cells that are words wait in `words`, so that giving up leaves no trace.
-    fn read_plain_row<'a>(
+    /// The room for a column's next values, and what it has shown.
+    pub(super) fn slots(&mut self, index: usize) -> (&mut [f64], &mut Option<Box<Seen>>) {
+        let column = &mut self.memory.values[index * self.capacity..][..self.capacity];
+        (&mut column[self.rows..], &mut self.seen[index])
+    }
+
+    /// Counts rows whose values are in place, on the next lines.
+    pub(super) fn end_rows(&mut self, count: usize) {
+        self.origin.push(self.rows, self.lines);
+        self.rows += count;
+    }
+
+    pub(super) fn count_missing(&mut self, word: &str) {
+        if !word.eq_ignore_ascii_case("nan") {
+            *self.missing.entry(word.into()).or_default() += 1;
+        }
+    }
+
+    /// Reads the next record, whatever it is like.
+    fn read_record<'a>(
         &mut self,
         text: &'a str,
         layout: &Layout,
-        words: &mut Vec<(usize, Cow<'a, str>)>,
-    ) -> Option<usize> {
-        let (bytes, delimiter, mark) = (text.as_bytes(), layout.delimiter, layout.decimal.byte());
-        // A quoted decimal comma in a file of commas is not read in place.
-        let mark = if mark == delimiter { 0xff } else { mark };
-        let is_filler = |byte: &&u8| matches!(**byte, b' ' | b'\t' | b'"') || **byte == delimiter;
-        bytes[self.bytes..]
-            .iter()
-            .find(|byte| !is_filler(byte))
-            .filter(|&&byte| byte.is_ascii_graphic() || byte > 0xc2)?;
-        words.clear();
-        let (mut at, last) = (self.bytes, layout.plans.len() - 1);
-        for (index, &plan) in layout.plans.iter().enumerate() {
-            let scanned = match plan {
-                Plan::Number => match *bytes.get(at)? {
-                    b' ' => scan(
-                        bytes,
-                        at + bytes[at..].iter().take_while(|&&byte| byte == b' ').count(),
-                        mark,
-                    ),
-                    byte if byte == delimiter => Some((f64::NAN, at)),
-                    _ => scan(bytes, at, mark),
-                },
-                _ => None,
-            };
-            let (value, end) = match scanned {
-                Some((value, end))
-                    if bytes
-                        .get(end)
-                        .is_some_and(|&byte| byte == delimiter || is_line_end(byte)) =>
-                {
-                    (value, end)
-                }
-                _ => self.read_plain_cell(text, at, index, layout, words)?,
-            };
-            self.values[index * self.capacity + self.rows] = value;
-            at = end;
-            if index < last {
-                at += (*bytes.get(end)? == delimiter).then_some(1)?;
+        cells: &mut Vec<Cow<'a, str>>,
+    ) -> Result<(), Stop> {
+        let (start, width) = (self.bytes, layout.plans.len());
+        let next = records::record(text, start, layout.delimiter, cells).map_err(Stop::Flawed)?;
+        let used = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
+        // With one column, `""` is how a missing value differs from a blank line.
+        let is_blank = used == 0 && !(width == 1 && text[start..].starts_with('"'));
+        if used > 0 && is_marker(&cells[..used], cells.len(), layout) {
+            self.markers.push((self.lines, cells[0].chars().take(40).collect()));
+        } else if used > width || (!is_blank && cells.len() < layout.required) {
+            return Err(Stop::Ragged { found: if used > width { used } else { cells.len() } });
+        } else if !is_blank {
+            for (index, &plan) in layout.plans.iter().enumerate() {
+                let value =
+                    self.value(cells.get(index).map_or("", |cell| cell), index, plan, layout);
+                self.slots(index).0[0] = value.unwrap_or(f64::NAN);
             }
+            self.end_rows(1);
         }
-        while !is_line_end(*bytes.get(at)?) {
-            at += (bytes[at] == delimiter || bytes[at] == b' ').then_some(1)?;
-        }
-        Some(after_line_end(bytes, at))
+        (self.bytes, self.lines) = (next, self.lines + count_lines(&text.as_bytes()[start..next]));
+        Ok(())
     }
 
-    #[inline(never)]
-    fn read_plain_cell<'a>(
-        &mut self,
-        text: &'a str,
-        at: usize,
-        index: usize,
-        layout: &Layout,
-        words: &mut Vec<(usize, Cow<'a, str>)>,
-    ) -> Option<(f64, usize)> {
-        let (cell, end) = records::field(text, at, layout.delimiter)?;
-        let is_word = layout.plans[index] == Plan::Text;
-        let may_be_marker = is_word && index == 0 && may_start_marker(&cell, layout);
-        if may_be_marker || text.as_bytes()[at..end].iter().any(|&byte| is_line_end(byte)) {
-            return None;
-        }
-        Some((self.value(cell, index, layout, words)?, end))
-    }
-
-    /// A cell's value, or `None` if it does not fit the plan.
-    fn value<'a>(
-        &mut self,
-        cell: Cow<'a, str>,
-        index: usize,
-        layout: &Layout,
-        words: &mut Vec<(usize, Cow<'a, str>)>,
-    ) -> Option<f64> {
-        if cell.is_empty() || layout.missing.iter().any(|word| *word == cell) {
-            return Some(f64::NAN);
-        }
-        let value = match layout.plans[index] {
-            Plan::Skip => Some(f64::NAN),
-            Plan::Number => number::parse(&cell, layout.decimal),
-            Plan::Time { order, dated } => Stamp::parse(&cell)
-                .filter(|stamp| stamp.shape.is_dated() == dated)
-                .and_then(|stamp| {
-                    self.seen[index].get_or_insert_default().add_shape(stamp.shape);
-                    stamp.seconds(order)
-                }),
-            Plan::Text => None,
-        };
-        if value.is_none()
-            && (layout.plans[index] == Plan::Text || number::is_missing_number(&cell))
-        {
-            words.push((index, cell));
-            return Some(f64::NAN);
+    fn value(&mut self, cell: &str, index: usize, plan: Plan, layout: &Layout) -> Option<f64> {
+        let seen = &mut self.seen[index];
+        let value = layout.value(cell, plan, seen);
+        match value {
+            Some(_) => {}
+            None if plan == Plan::Text => {
+                return Some(seen.get_or_insert_default().dictionary.code(cell) as f64);
+            }
+            None if number::is_missing_number(cell) => self.count_missing(cell),
+            None => seen.get_or_insert_default().misfit = true,
         }
         value
     }
+}
 
-    /// Reads a row that is not blank. Only its first `used` cells hold anything.
-    fn read_any_row<'a>(
-        &mut self,
-        cells: &[Cow<'a, str>],
-        used: usize,
-        layout: &Layout,
-        words: &mut Vec<(usize, Cow<'a, str>)>,
-    ) -> Option<Stop> {
-        if !cells[used - 1].is_empty() && is_marker(&cells[..used], cells.len(), layout) {
-            self.markers.push((self.lines, cells[0].chars().take(40).collect()));
-            return None;
-        }
-        if cells.len() < layout.required || used > layout.plans.len() {
-            return Some(Stop::Ragged {
-                found: if used > layout.plans.len() { used } else { cells.len() },
-            });
-        }
-        words.clear();
-        for index in 0..layout.plans.len() {
-            let value =
-                self.value(cells.get(index).cloned().unwrap_or_default(), index, layout, words);
-            if value.is_none() {
-                self.seen[index].get_or_insert_default().misfit = true;
-            }
-            self.values[index * self.capacity + self.rows] = value.unwrap_or(f64::NAN);
-        }
-        self.end_row(words, layout);
-        None
+impl Layout {
+    pub(super) fn is_missing(&self, cell: &str) -> bool {
+        cell.is_empty() || self.missing.iter().any(|word| word == cell)
     }
 
-    fn end_row(&mut self, words: &mut Vec<(usize, Cow<'_, str>)>, layout: &Layout) {
-        for (index, word) in words.drain(..) {
-            if layout.plans[index] == Plan::Text {
-                self.values[index * self.capacity + self.rows] =
-                    self.seen[index].get_or_insert_default().dictionary.code(&word) as f64;
-            } else if !word.eq_ignore_ascii_case("nan") {
-                *self.missing.entry(word.into_owned()).or_default() += 1;
+    /// A cell's value; `None` if it is text, or does not fit the plan.
+    pub(super) fn value(
+        &self,
+        cell: &str,
+        plan: Plan,
+        seen: &mut Option<Box<Seen>>,
+    ) -> Option<f64> {
+        match plan {
+            _ if self.is_missing(cell) => Some(f64::NAN),
+            Plan::Skip => Some(f64::NAN),
+            Plan::Text => None,
+            Plan::Number => number::parse(cell, self.decimal),
+            Plan::Time { order, dated } => {
+                let seen = seen.get_or_insert_default();
+                let stamp = Stamp::parse(cell).filter(|stamp| stamp.shape.is_dated() == dated)?;
+                seen.add_shape(stamp.shape);
+                stamp.seconds(order)
             }
         }
-        self.origin.push(self.rows, self.lines);
-        self.rows += 1;
     }
 }
 
-fn may_start_marker(first: &str, layout: &Layout) -> bool {
+/// Whether a row that starts with this cell may be a marker.
+pub(super) fn may_start_marker(first: &str, layout: &Layout) -> bool {
     first == layout.names[0]
-        || first.starts_with(|c: char| {
-            c.is_ascii_punctuation() || (layout.starts_with_value && c.is_alphabetic())
-        })
+        || (first.is_empty() && layout.units[0].is_empty())
+        || match first.as_bytes() {
+            [b'0'..=b'9', ..] | [b'-', b'0'..=b'9', ..] => false,
+            [byte, ..] => byte.is_ascii_punctuation() || layout.starts_with_value,
+            [] => false,
+        }
 }
 
 /// Whether a row is a remark, a repeated header or a total, and not data. `cells` leaves out the

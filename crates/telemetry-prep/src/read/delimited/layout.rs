@@ -38,7 +38,9 @@ pub(super) struct Layout {
     /// The byte and the line at which the data starts.
     pub(super) start: (usize, usize),
     pub(super) axis: Option<Grid>,
+    /// The user's marks for a missing value, and whether any may be a number.
     pub(super) missing: Vec<String>,
+    pub(super) has_missing_numbers: bool,
 }
 
 impl Layout {
@@ -139,6 +141,9 @@ impl Layout {
             }
         }
         plans.iter_mut().take(settings).for_each(|plan| *plan = Plan::Skip);
+        if let Some(wanted) = reader.only_columns.as_ref().filter(|_| axis.is_none()) {
+            skip_unwanted(&mut plans, &names, wanted);
+        }
         let start = match data.first() {
             Some(record) => (skipped + record.start, first_line - 1 + record.line),
             None => after(&sample, text, delimiter)
@@ -157,7 +162,24 @@ impl Layout {
             start,
             axis,
             missing: reader.missing_texts.clone(),
+            has_missing_numbers: reader
+                .missing_texts
+                .iter()
+                .any(|word| word.contains(|c: char| c.is_ascii_digit())),
         })
+    }
+}
+
+/// Skips the columns that are not wanted, unless an error will have to list them all. A first column
+/// of text is read, since it may mark a row of totals.
+fn skip_unwanted(plans: &mut [Plan], header: &[String], wanted: &[String]) {
+    let header: Vec<String> = numbered(header).map(|name| names::fold(&name)).collect();
+    let wanted: Vec<String> = wanted.iter().map(|name| names::fold(name)).collect();
+    if wanted.iter().all(|name| header.contains(name)) {
+        let read = usize::from(plans.first() == Some(&Plan::Text));
+        let unwanted =
+            plans.iter_mut().zip(&header).skip(read).filter(|(_, name)| !wanted.contains(name));
+        unwanted.for_each(|(plan, _)| *plan = Plan::Skip);
     }
 }
 

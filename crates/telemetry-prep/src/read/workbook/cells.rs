@@ -85,7 +85,8 @@ fn write_cell(to: &mut String, cell: &Data) -> fmt::Result {
             Ok(duration) => write_clock(to, duration.as_secs_f64()),
             Err(_) => write_text(to, text),
         },
-        Data::String(text) | Data::DateTimeIso(text) => write_text(to, text),
+        Data::DateTimeIso(text) => write_text(to, &text.replace('T', " ")),
+        Data::String(text) => write_text(to, text),
         _ => write!(to, "{cell}"),
     }
 }

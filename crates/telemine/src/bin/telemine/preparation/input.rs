@@ -106,6 +106,12 @@ impl Input {
         read(path, |path| reader.table(path))
     }
 
+    /// Only these columns of a table.
+    pub(crate) fn columns(&self, path: &Path, names: &[String]) -> anyhow::Result<Table> {
+        let reader = self.reader()?;
+        read(path, |path| reader.columns(path, names))
+    }
+
     pub(crate) fn time_column(&self) -> Option<&str> {
         self.time_column.as_deref()
     }

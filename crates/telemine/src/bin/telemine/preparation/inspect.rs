@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use telemine::report::ColumnPlots;
-use telemine::telemetry_prep::{Column, ColumnKind};
+use telemine::telemetry_prep::{Column, ColumnKind, parallel};
 
 use super::input::{Input, read};
 use crate::output::{Cell, Output};
@@ -33,16 +33,20 @@ impl Inspect {
         self.report.write(output, || Ok(ColumnPlots::new(&table).report()))?;
         let columns =
             ["channel", "kind", "samples", "missing", "min", "max", "mean", "unit", "labels"];
-        output.table(&columns, table.columns().iter().map(summary))
+        output.table(&columns, parallel::map(table.columns(), summary))
     }
 }
 
 fn summary(column: &Column) -> Vec<Cell<'_>> {
-    let samples = column.present().count();
-    let least = column.present().fold(f64::NAN, f64::min);
-    let most = column.present().fold(f64::NAN, f64::max);
-    // Measured from the least, a sum keeps its precision under a large offset.
-    let mean = least + column.present().map(|value| value - least).sum::<f64>() / samples as f64;
+    // Measured from one of the values, a sum keeps its precision under a large offset.
+    let first = column.present().next().unwrap_or(f64::NAN);
+    let (mut samples, mut least, mut most, mut sum) = (0_usize, first, first, 0.0);
+    for value in column.present() {
+        least = if value < least { value } else { least };
+        most = if value > most { value } else { most };
+        (samples, sum) = (samples + 1, sum + (value - first));
+    }
+    let mean = first + sum / samples as f64;
     let shown = |value| column.show(value).map_or(Cell::Empty, Cell::Text);
     let (kind, range) = match column.kind() {
         ColumnKind::Number => ("number", [least, most, mean].map(Cell::from)),

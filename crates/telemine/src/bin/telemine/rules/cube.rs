@@ -66,7 +66,7 @@ fn grouping(text: &str) -> anyhow::Result<Grouping> {
 
 impl Shape {
     fn build(&self, input: &Input, path: &Path) -> anyhow::Result<Cube> {
-        let mut cube = Cube::new(&input.table(path, &[])?, &self.dimensions)?;
+        let mut cube = Cube::new(&input.columns(path, &self.dimensions)?, &self.dimensions)?;
         for (finer, coarser) in &self.parent {
             cube = cube.with_parent(finer, coarser)?;
         }
