@@ -1,6 +1,7 @@
 """Reading against polars, binning against scikit-learn, and how each step grows with its input."""
 
 import json
+import sys
 import tempfile
 from functools import partial
 from pathlib import Path
@@ -22,10 +23,30 @@ def signals(rows: int, channels: int) -> pl.DataFrame:
     return pl.DataFrame(values).insert_column(0, pl.Series("time", np.arange(rows) / 100))
 
 
+# A new process has no memory to use again. A few rows are read first, to load the library and
+# start its threads.
+FIRST_READ = """
+import json, sys, time, polars
+path, options = sys.argv[1], json.loads(sys.argv[2])
+polars.read_csv(path, n_rows=3, **options)
+start = time.perf_counter()
+frame = polars.read_csv(path, **options)
+print(time.perf_counter() - start)
+"""
+
+
 def compare_reading(folder: Path) -> None:
     print_header(
         "Reading a CSV file",
-        ["File", "MB", "Ours (ms)", "polars (ms)", "Speed ratio", "Peak memory / decoded"],
+        [
+            "File",
+            "MB",
+            "Ours (ms)",
+            "polars (ms)",
+            "Speed ratio",
+            "On a first read",
+            "Peak memory / decoded",
+        ],
     )
     dated = pl.from_epoch((pl.col("time") * 100).round().cast(pl.Int64) + 1_700_000_000)
     files: list[tuple[str, pl.DataFrame, int | None, dict[str, Any]]] = [
@@ -38,14 +59,16 @@ def compare_reading(folder: Path) -> None:
     path = folder / "recording.csv"
     for name, frame, decimals, dialect in files:
         frame.write_csv(path, float_precision=decimals, **dialect)
-        dates = frame["time"].dtype.is_temporal()
-        peer = best_time(partial(pl.read_csv, path, try_parse_dates=dates, **dialect))
-        own = ours("read", path)
+        options = {"try_parse_dates": frame["time"].dtype.is_temporal(), **dialect}
+        peer = best_time(partial(pl.read_csv, path, **options))
+        first = [sys.executable, "-c", FIRST_READ, path, json.dumps(options)]
+        peer_first = min(float(run(*first)) for _ in range(2))
+        runs = [ours("read", path) for _ in range(2)]
+        own, own_first = runs[0], min(one["first"] for one in runs)
         memory = own["peak"] / own["decoded"] if own["peak"] else "unknown"
-        seconds = own["seconds"]
-        print_row(
-            name, path.stat().st_size / 1e6, seconds * 1e3, peer * 1e3, peer / seconds, memory
-        )
+        times = [own["seconds"] * 1e3, peer * 1e3]
+        ratios = [peer / own["seconds"], peer_first / own_first]
+        print_row(name, path.stat().st_size / 1e6, *times, *ratios, memory)
 
 
 def compare_binning(folder: Path) -> None:

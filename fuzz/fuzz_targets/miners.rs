@@ -104,4 +104,6 @@ fn check(mut input: Unstructured<'_>) -> Result<()> {
     Ok(())
 }
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| _ = check(Unstructured::new(input)));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    let _ = check(Unstructured::new(input));
+});

@@ -21,8 +21,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         assert_eq!(format!("{again:?}"), format!("{recording:?}"));
     }
 
-    // A mark that holds a digit sends every cell the careful way, which must give the same.
-    let careful = reader.with_missing_texts(["\u{1}0"]).recording(file(text)).unwrap().into_inner();
+    // No trimmed cell equals this mark, but its digit sends every cell the careful way.
+    let careful = reader.with_missing_texts([" 0"]).recording(file(text)).unwrap().into_inner();
     assert_eq!(format!("{careful:?}"), format!("{recording:?}"));
 
     let (start, end) = recording.clock().span().unwrap();

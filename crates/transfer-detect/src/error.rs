@@ -14,6 +14,9 @@ pub enum TransferError {
         /// How many came.
         found: usize,
     },
+    /// A model's arithmetic overflowed, as that of a damaged one can.
+    #[error("the model gives this run no score, so it is damaged; fit it again")]
+    NoScore,
     /// A curve is too short to have a shape.
     #[error("a curve needs values at 2 or more times, and this one has {found}")]
     TooFewValues {

@@ -159,6 +159,9 @@ impl Judge for CurveModel {
             Learnt::Knn(model) => model.judge(&run),
             Learnt::Svm(model) => model.judge(&run),
         }?;
+        if verdict.score.is_nan() {
+            return Err(TransferError::NoScore);
+        }
         if verdict.score < 1.0 {
             verdict = self.0.coverage.alarm(&run).unwrap_or(verdict);
         }

@@ -32,10 +32,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     let result = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["read", path] => {
             let read = || Reader::default().recording(path);
-            let decoded = read()
-                .map(|recording| 8 * recording.frame_count() * (recording.channels().len() + 1))?;
-            let peak = peak_bytes();
-            json!({"seconds": best_time(5, read), "decoded": decoded, "peak": peak})
+            let start = Instant::now();
+            let recording = read()?;
+            let (first, peak) = (start.elapsed().as_secs_f64(), peak_bytes());
+            let decoded = 8 * recording.frame_count() * (recording.channels().len() + 1);
+            drop(recording);
+            json!({"first": first, "seconds": best_time(5, read), "decoded": decoded, "peak": peak})
         }
         ["bin", path] => {
             let table = Reader::default().table(path)?;

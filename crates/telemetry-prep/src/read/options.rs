@@ -40,7 +40,7 @@ named! {
 /// Reads tables, recordings, logs and baskets. The default works everything out from the file;
 /// each option overrides one finding. Column names are matched as [`Table::find_column`] does.
 ///
-/// [`Table::find_column`]: crate::Table::find
+/// [`Table::find_column`]: crate::Table::find_column
 #[derive(Debug, Clone, Default)]
 pub struct Reader {
     pub(super) encoding: Option<&'static Encoding>,

@@ -2,7 +2,7 @@ use serde_json::{Value, json};
 use transfer_detect::classify::{Classifier, Svm, SvmModel};
 use transfer_detect::features::PaperFeatures;
 use transfer_detect::sim::{Engine, Simulator};
-use transfer_detect::{CurveDetector, CurveModel, Judge, Method, Task};
+use transfer_detect::{CurveDetector, CurveModel, Judge, Method, Task, TransferError};
 
 use crate::assert_refused;
 
@@ -45,7 +45,7 @@ fn paths(value: &Value, path: String, all: &mut Vec<String>) {
 
 #[test]
 fn a_damaged_model_is_refused_or_usable_but_never_panics() {
-    let task = task();
+    let (task, mut unscored) = (task(), 0);
     for method in [Method::Ensemble, Method::Envelope, Method::KnnInstance, Method::SvmAdapted] {
         let saved = serde_json::to_value(CurveDetector::new(method).fit(&task).unwrap()).unwrap();
         let (mut all, mut refused) = (Vec::new(), 0);
@@ -53,18 +53,24 @@ fn a_damaged_model_is_refused_or_usable_but_never_panics() {
         for path in all {
             let damages = match saved.pointer(&path).unwrap() {
                 Value::Array(items) if !items.is_empty() => vec![json!([]), json!(items[1..])],
-                Value::Number(_) => vec![json!(0), json!(u64::MAX), json!(-1e300)],
+                Value::Number(_) => vec![json!(0), json!(u64::MAX), json!(-1e300), json!(5e-324)],
                 _ => Vec::new(),
             };
             for damage in damages {
                 let mut damaged = saved.clone();
                 *damaged.pointer_mut(&path).unwrap() = damage;
                 match serde_json::from_value::<CurveModel>(damaged) {
-                    Ok(model) => drop(model.judge(&task.target().runs()[0])),
+                    Ok(model) => match model.judge(&task.target().runs()[0]) {
+                        Ok(verdict) => assert!(!verdict.score().is_nan(), "{method}: {path}"),
+                        Err(error) => {
+                            unscored += usize::from(matches!(error, TransferError::NoScore))
+                        }
+                    },
                     Err(_) => refused += 1,
                 }
             }
         }
         assert!(refused >= 10, "{method}: {refused}");
     }
+    assert!(unscored > 0);
 }
