@@ -19,6 +19,8 @@ mod mining {}
 mod papers {}
 #[doc = include_str!("../../../docs/preparation.md")]
 mod preparation {}
+#[doc = include_str!("../../../docs/reports.md")]
+mod reports {}
 #[doc = include_str!("../../../docs/rules.md")]
 mod rules {}
 #[doc = include_str!("../../../docs/transfer.md")]

@@ -12,8 +12,8 @@ const SHORT: usize = 3;
 /// With fewer frequent items, rows merge well at any length. With more, Apriori holds many pairs.
 const APRIORI_ITEMS: std::ops::RangeInclusive<usize> = 25..=1000;
 
-/// One of the three miners, with its default settings.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// One of the three miners, with its default settings. Needs the `mining` feature.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum MinerKind {
     /// [`FpGrowth`].
@@ -50,7 +50,8 @@ impl Miner for MinerKind {
 }
 
 /// The miner to use by default. It picks [`Apriori`] for all itemsets of up to three items in dense
-/// data, and otherwise [`DepthFirst`], which adapts to the data as it goes.
+/// data, and otherwise [`DepthFirst`], which adapts to the data as it goes. Needs the `mining`
+/// feature.
 ///
 /// ```
 /// use telemine::itemset_core::{Miner, Query, Transactions};
@@ -62,7 +63,7 @@ impl Miner for MinerKind {
 /// assert_eq!(Auto::new().choose(&baskets, &query)?, MinerKind::DepthFirst);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Auto;
 

@@ -36,10 +36,10 @@
 //! | Read exports, clean them and make baskets | `telemetry_prep` | `prep` |
 //! | Judge curves from a few labelled ones | `transfer_detect` | `transfer` |
 //! | Run FP-Growth on a recording, as paper 1's baseline | `FrameMining` | `assoc`, `mining` |
+//! | Draw any of these results, as SVG or as one HTML page | `report` | `report` |
 //!
-//! Those features and `threads` are on by default. The others are:
+//! Those features, but for `report`, are on by default, and so is `threads`. The others are:
 //!
-//! - `report`: the `report` module, with plots as SVG and reports as one HTML file.
 //! - `serde`: models and results save and load.
 //! - `sim`: seeded simulators of a power system and of engine start-ups.
 //! - `all-formats`: Excel, Parquet and TDMS files.

@@ -100,7 +100,7 @@ impl<'a> FindingPlots<'a> {
         let mut canvas = Canvas::default();
         let keys = kinds.into_iter().map(|kind| (Key::Mark(mark(kind)), kind.to_string()));
         let top =
-            canvas.legend(0.0, keys.chain([(Key::Line(FIRING), "firing of a command".into())]));
+            canvas.legend(0.0, keys.chain([(Key::Tick(FIRING), "firing of a command".into())]));
         let height = lanes::draw(&mut canvas, top, (clock, None), self.log, &lanes);
         let plot = Plot::new("Findings on the time line", canvas, height).with_caption(format!(
             "Channels are in the order of their first finding, so a cause tends to stand above \

@@ -115,6 +115,7 @@ pub(super) fn title(lanes: &[Lane<'_>]) -> String {
     match lanes {
         [] => "No channels".into(),
         [only] => only.name.clone(),
-        [first, .., last] => format!("From {} to {}", first.name, last.name),
+        [first, last] => format!("{} and {}", first.name, last.name),
+        [first, .., last] => format!("{} … {}", first.name, last.name),
     }
 }

@@ -55,15 +55,21 @@ impl<'a> Grid<'a> {
         let count = columns.names.len().max(1);
         let bands = count.div_ceil(((WIDTH - left) / NARROWEST) as usize);
         let width = ((WIDTH - left) / count.div_ceil(bands) as f64).floor();
-        let width = width.min(text::widest(&columns.names, Font::LABEL.size).max(62.0) + 10.0);
+        let needed = text::widest(&columns.names, Font::LABEL.size) + 6.0;
+        // Names read best level, even at the cost of a few letters.
+        let is_level = needed <= width || width >= 110.0;
+        let width = width.min(if is_level { needed.max(72.0).ceil() } else { 48.0 });
         let height = width.clamp(18.0, if rows.names.len() > 16 { 22.0 } else { 30.0 });
         let places = rows.names.iter().enumerate();
         let offsets: HashMap<_, _> = places.map(|(at, &row)| (row, height * at as f64)).collect();
 
         let mut heads = HashMap::new();
         for band in columns.names.chunks(count.div_ceil(bands)) {
-            let room = text::widest(band, Font::LABEL.size).min(170.0);
-            let is_level = room <= width - 4.0;
+            let room = if is_level {
+                width - 6.0
+            } else {
+                text::widest(band, Font::LABEL.size).min(190.0)
+            };
             top += if is_level { 24.0 } else { room.ceil() + 14.0 };
             let area =
                 Area::new(left, top, width * band.len() as f64, height * offsets.len() as f64);
@@ -132,7 +138,8 @@ pub(super) fn write_value(canvas: &mut Canvas, cell: Area, value: f64, colour: &
 
 impl Plot {
     /// A matrix with a shaded cell for each row name, column name and value. `quantity` says what
-    /// the values are. It keeps the fullest 60 rows and 150 columns, and says so.
+    /// the values are. Names that are numbers come first, in order, and the others as given. It
+    /// keeps the fullest 60 rows and 150 columns, and says so.
     pub fn matrix<'a>(
         title: impl Into<String>,
         quantity: &str,
@@ -144,7 +151,11 @@ impl Plot {
         }
         let names = |of: fn(&(&'a str, &'a str, f64)) -> &'a str| {
             let mut seen = std::collections::HashSet::new();
-            cells.iter().map(of).filter(|name| seen.insert(*name)).collect::<Vec<_>>()
+            let mut names: Vec<_> =
+                cells.iter().map(of).filter(|name| seen.insert(*name)).collect();
+            let number = |name: &str| name.parse().unwrap_or(f64::INFINITY);
+            names.sort_by(|a, b| number(a).total_cmp(&number(b)));
+            names
         };
         let (mut canvas, range) = (Canvas::default(), extent(cells.iter().map(|cell| cell.2)));
         let top = canvas.colour_bar(0.0, quantity, range, blues);

@@ -14,6 +14,11 @@ const SHAPES: [(Shape, Mark<'_>); 3] = [
     (Shape::Pulse, Mark::new(Symbol::Up, RED, 4.0)),
 ];
 
+/// A ramp reaches its level only later, where a mark at its onset would be off the line.
+pub(super) fn marked_level(found: &Transition) -> f64 {
+    found.before() + if found.shape() == Shape::Ramp { 0.0 } else { found.size() }
+}
+
 /// The plots of a recording's channels with their transitions.
 #[derive(Debug, Clone)]
 pub struct TransitionPlots<'a> {
@@ -49,7 +54,7 @@ impl<'a> TransitionPlots<'a> {
         let clock = self.recording.clock();
         let event = |found: &Transition| Event {
             time: found.time(),
-            value: Some(found.before() + found.size()),
+            value: Some(marked_level(found)),
             mark: SHAPES.iter().find(|shape| shape.0 == found.shape()).unwrap_or(&SHAPES[0]).1,
         };
         let lanes = channels
@@ -59,10 +64,8 @@ impl<'a> TransitionPlots<'a> {
         let keys = SHAPES.map(|(shape, mark)| (Key::Mark(mark), shape.to_string()));
         let (top, lanes) = (canvas.legend(0.0, keys), lanes.collect::<Vec<_>>());
         let height = lanes::draw(&mut canvas, top, (clock, None), &CommandLog::default(), &lanes);
-        Plot::new(lanes::title(&lanes), canvas, height).with_caption(format!(
-            "A mark is at the time when a transition began, and at the level that it reached. \
-             {THINNING}"
-        ))
+        Plot::new(lanes::title(&lanes), canvas, height)
+            .with_caption(format!("A mark is where a transition begins. {THINNING}"))
     }
 
     /// The channels that have transitions, and then those that have none.

@@ -135,6 +135,8 @@ fn demo_scores_every_method_and_writes_files_that_associate_reads() {
         (rows[row]["method"].as_str().unwrap(), rows[row]["f1"].as_f64().unwrap() >= 0.98)
     };
     assert_eq!([0, 1, 2].map(f1), [("fp-growth", false), ("overlap", true), ("response", true)]);
+    let page = std::fs::read_to_string(sandbox.path("telemine-demo/report.html")).unwrap();
+    assert_eq!(page.matches("Answers ").count(), 2 * 31, "a cell and a plot for each rule");
     let files = "telemine-demo/telemetry.csv --commands telemine-demo/commands.csv --truth telemine-demo/truth.csv";
     assert!(score(&sandbox, files) >= 0.98);
 }

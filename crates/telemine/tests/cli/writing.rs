@@ -27,11 +27,15 @@ fn an_output_is_never_an_input_or_another_output() {
         sandbox.refuses(&format!("{RULES} {option} ."), &[option, "is a folder"]);
         sandbox.refuses(&format!("{RULES} {option} absent/x"), &["cannot write absent/x"]);
     }
+    let mut permissions = fs::metadata(sandbox.path("old.html")).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(sandbox.path("old.html"), permissions).unwrap();
+    sandbox.refuses(&format!("{RULES} --report old.html"), &["old.html", "read-only"]);
     sandbox.refuses("-o b.csv inspect b.csv", &["--output", "overwrite"]);
     sandbox.refuses("apply b.csv --model old.json --report old.json", &["input --model"]);
     sandbox.refuses(&format!("{RULES} --report new -o ./new"), &["the same file"]);
     sandbox.refuses(&format!("{RULES} --report -"), &["both go to standard output"]);
-    sandbox.refuses("demo --out d --report d/truth.csv", &["two outputs"]);
+    sandbox.refuses("demo --scenario field --out d --report d/truth.csv", &["two outputs"]);
     sandbox.refuses("associate - --commands -", &["RECORDING", "--commands", "both -"]);
     assert_eq!(contents(&sandbox), before);
 }

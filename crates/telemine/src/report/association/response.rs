@@ -10,6 +10,7 @@ use crate::report::draw::{
     text,
 };
 use crate::report::lanes::{FIRING, THINNING};
+use crate::report::transitions::marked_level;
 use crate::report::{Plot, evenly};
 
 const HEIGHT: f64 = 130.0;
@@ -49,9 +50,9 @@ pub(super) fn plot(
     let (left, right) = (response.whole(&mut canvas), response.overlaid(&mut canvas));
     let (answers, others) = (response.responses().count(), response.others().count());
     let is_silent = !link.is_faint() && response.answered().contains(&false);
-    let other = if others <= MOST_MARKED { Key::Mark(OTHER) } else { Key::Line(RUG) };
+    let other = if others <= MOST_MARKED { Key::Mark(OTHER) } else { Key::Tick(RUG) };
     let keys = [
-        Some((Key::Line(FIRING), "firing")),
+        Some((Key::Tick(FIRING), "firing")),
         (answers > 0).then_some((Key::Mark(RESPONSE), "response")),
         (others > 0).then_some((other, "other transition")),
         (answers > 0).then_some((Key::Line(ANSWERED), "firing answered")),
@@ -102,7 +103,7 @@ impl Response<'_> {
         canvas.stroke(&line, Pen::new(if is_busy { GREY } else { SLATE }, 1.0));
         x.draw_cuts(canvas, area);
         let place = |found: &Transition| {
-            let level = y.scale.at(found.before() + found.size());
+            let level = y.scale.at(marked_level(found));
             (x.near(found.time()), level.clamp(area.top, area.bottom))
         };
         if is_busy {

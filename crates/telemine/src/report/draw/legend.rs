@@ -10,6 +10,8 @@ const SAMPLE: f64 = 16.0;
 pub(crate) enum Key<'a> {
     Mark(Mark<'a>),
     Line(Pen<'a>),
+    /// A short upright line.
+    Tick(Pen<'a>),
     Patch(&'a str),
     Outline(Pen<'a>),
 }
@@ -31,6 +33,7 @@ impl Canvas {
             match key {
                 Key::Mark(mark) => self.marks([patch.centre()], mark),
                 Key::Line(pen) => self.line((x, y), (x + SAMPLE, y), pen),
+                Key::Tick(pen) => self.uprights(patch, [patch.centre().0], pen),
                 Key::Patch(colour) => self.rectangle(patch, colour),
                 Key::Outline(pen) => self.outline(patch, pen),
             }
@@ -50,7 +53,9 @@ impl Canvas {
     ) -> f64 {
         const STEPS: u32 = 12;
         let (y, font) = (top + ROW / 2.0, Font::SMALL);
-        let (low, high) = (text::number(low), text::number(high));
+        let digits = |digits: usize| [low, high].map(|end| text::rounded(end, digits));
+        let apart = (3..17).map(digits).find(|[low, high]| low != high);
+        let [low, high] = apart.unwrap_or_else(|| digits(3));
         let name_room = text::width(name, font.size).min(WIDTH / 2.0);
         self.text((1.0, y), name, font.within(name_room));
         let mut x = name_room + 8.0;

@@ -66,13 +66,19 @@ pub(crate) fn printable(markup: String) -> String {
 
 /// Three significant digits, or all the whole ones.
 pub(crate) fn number(value: f64) -> String {
+    rounded(value, 3)
+}
+
+/// So many significant `digits`, or all the whole ones.
+pub(crate) fn rounded(value: f64, digits: usize) -> String {
+    let scientific = format!("{value:.*e}", digits - 1);
     match value.abs() {
         size if size.is_nan() => "–".into(),
         f64::INFINITY => if value > 0.0 { "∞" } else { "-∞" }.into(),
         0.0 => "0".into(),
-        100.0..1e12 => format!("{value:.0}"),
-        1e-4..100.0 => format!("{value:.2e}").parse().unwrap_or(value).to_string(),
-        _ => format!("{value:.2e}"),
+        size @ 1.0..1e12 if size.log10() >= digits as f64 => format!("{value:.0}"),
+        1e-4..1e12 => scientific.parse().unwrap_or(value).to_string(),
+        _ => scientific,
     }
 }
 

@@ -12,6 +12,7 @@ use telemine::transition_assoc::{CommandLog, Recording, Score, Truth};
 use super::method::Method;
 
 use crate::output::{Cell, Output, is_closed_pipe};
+use crate::paths::resolved;
 use crate::progress;
 use crate::report::{self, Reporting};
 
@@ -35,7 +36,7 @@ enum Conditions {
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Demo {
-    /// Folder for telemetry.csv, commands.csv, truth.csv and, without --report, report.html
+    /// Folder for telemetry.csv, commands.csv, truth.csv and report.html
     #[arg(long, value_name = "DIR", default_value = "telemine-demo")]
     out: PathBuf,
     /// What to simulate
@@ -97,20 +98,23 @@ impl Demo {
             ("overlap", score(Method::Overlap)?),
             ("response", rules.score(&truth)),
         ];
-        let [telemetry, commands, _, usual] = FILES.map(|name| self.out.join(name));
-        let path = self.report.path().unwrap_or(&usual);
-        report::write(output, path, || {
+        let [telemetry, commands, _, page] = FILES.map(|name| self.out.join(name));
+        let draw = || {
             let found = rules.plots(&recording, log).with_score(&scores[2].1).report();
             Ok(Report::new("A simulated test run")
                 .with_report(found)
                 .with_report(comparison(&scores)))
-        })?;
+        };
+        report::write(output, &page, draw)?;
+        if self.report.path().and_then(|path| resolved(path).ok()) != resolved(&page).ok() {
+            self.report.write(output, draw)?;
+        }
         let columns = ["method", "rules", "true", "false", "accuracy", "redundancy", "f1"];
         output.table(&columns, scores.iter().map(row))?;
         note!(
-            "fp-growth and overlap are paper 1's methods, and response is the default. To see its \
-             rules, open {} or run:\n  telemine associate {} --commands {}",
-            path.display(),
+            "fp-growth and overlap are paper 1's methods, and response is the default.\n\
+             To see its rules, open {} or run:\n  telemine associate {} --commands {}",
+            page.display(),
             telemetry.display(),
             commands.display()
         );

@@ -46,6 +46,10 @@ impl Draft {
             .make_in(folder, |path| File::create_new(path))?;
         drafts.push(file.path().to_owned());
         if let Ok(existing) = fs::metadata(&target) {
+            // A rename would pass over the protection that stops any other way of writing.
+            if existing.permissions().readonly() {
+                return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+            }
             file.as_file().set_permissions(existing.permissions())?;
         }
         Ok(Draft { file, target })
