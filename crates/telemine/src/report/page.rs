@@ -103,9 +103,11 @@ impl Report {
         let table = html! {
             @if !rows.is_empty() {
                 .scroll.long[rows.len() > LONG_TABLE] { table {
-                    thead { tr { @for &(at, number) in &used { th.number[number] { (columns[at]) } } } }
+                    thead { tr { @for &(at, number) in &used {
+                        th.number[number] { (columns[at]) }
+                    } } }
                     tbody { @for row in &rows { tr { @for &(at, number) in &used {
-                        td.number[number] { (text::bounded(row.get(at).map_or("", String::as_str))) }
+                        td.number[number] { (text::bounded(row.get(at).map_or("", |cell| cell))) }
                     } } } }
                 } }
             }
@@ -173,11 +175,15 @@ impl Report {
                     main { @for (at, block) in self.blocks.iter().enumerate() {
                         "\n"
                         @match block {
-                            Block::Heading(heading) => h2 id={ "s" (at) } { (text::bounded(heading)) },
+                            Block::Heading(heading) => h2 id={ "s" (at) } {
+                                (text::bounded(heading))
+                            },
                             Block::Html(markup) => (PreEscaped(markup)),
                             Block::Plot(plot) => figure {
                                 (plot.markup(None))
-                                @if captions.insert(plot.caption()) { figcaption { (plot.caption()) } }
+                                @if captions.insert(plot.caption()) {
+                                    figcaption { (plot.caption()) }
+                                }
                             },
                         }
                     } }

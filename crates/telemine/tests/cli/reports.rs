@@ -12,7 +12,7 @@ use crate::sandbox::Sandbox;
 const SCRIPT: &str = "<script>$x$&'";
 const CHINESE: &str = "母线电压";
 
-/// The pieces of text in some markup, which must be well formed and have nothing that runs or loads.
+/// The pieces of text in some markup, which must be well formed, and run or load nothing.
 fn texts(markup: &str) -> Vec<String> {
     let document = roxmltree::Document::parse(markup).unwrap();
     for node in document.descendants() {

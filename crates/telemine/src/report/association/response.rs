@@ -1,5 +1,6 @@
 //! One rule: its channel over the whole run, and its responses laid over each other.
 
+use telemetry_prep::statistics::lower_median;
 use telemetry_prep::{Channel, Clock};
 use transition_assoc::{Direction, Transition};
 
@@ -68,11 +69,6 @@ pub(super) fn plot(
     ))
 }
 
-fn median(mut values: Vec<f64>) -> Option<f64> {
-    values.sort_by(f64::total_cmp);
-    values.get(values.len() / 2).copied()
-}
-
 impl Response<'_> {
     fn responses(&self) -> impl Iterator<Item = &Transition> {
         self.transitions.iter().filter(|(_, answers)| *answers).map(|(found, _)| found)
@@ -118,9 +114,9 @@ impl Response<'_> {
 
     /// The seconds before and after a firing that show a response whole.
     fn window(&self) -> (f64, f64) {
-        let settling = median(self.responses().map(Transition::settling).collect());
+        let settling = lower_median(self.responses().map(Transition::settling));
         let spread = self.link.rule().and_then(|rule| rule.lag_spread());
-        let busy = self.lag().abs() + 2.0 * spread.unwrap_or(0.0) + settling.unwrap_or(0.0);
+        let busy = self.lag().abs() + 2.0 * spread.unwrap_or(0.0) + settling;
         let frames = if self.link.is_faint() { 40.0 } else { 10.0 };
         let after = (2.0 * busy).max(frames * self.clock.period());
         (-after / 2.0, after)
@@ -144,7 +140,10 @@ impl Response<'_> {
         let (before, after) = self.window();
         let level = |time: f64| match self.trace.states {
             Some(_) => Some(0.0),
-            None => median(self.trace.between(time + before / 2.0, time + before / 20.0).collect()),
+            None => {
+                let earlier = || self.trace.between(time + before / 2.0, time + before / 20.0);
+                earlier().next().map(|_| lower_median(earlier()))
+            }
         };
         let seen = self.firings.iter().zip(self.answered());
         let seen = seen.filter(|(time, _)| self.clock.run_at(**time).is_some());

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use telemetry_prep::statistics::lower_median;
 use telemetry_prep::{Channel, Clock};
 
 use super::{Path, Scale, extent};
@@ -53,9 +54,7 @@ impl<'a> Trace<'a> {
     fn stride(&self, frames: Range<usize>) -> usize {
         let present: Vec<usize> =
             frames.filter(|&frame| self.values[frame].is_finite()).take(200).collect();
-        let mut strides: Vec<usize> = present.windows(2).map(|pair| pair[1] - pair[0]).collect();
-        strides.sort_unstable();
-        strides.get(strides.len().saturating_sub(1) / 2).copied().unwrap_or(1)
+        lower_median(present.windows(2).map(|pair| (pair[1] - pair[0]) as f64)).max(1.0) as usize
     }
 
     /// The frames to draw, as separate lines. Each column of pixels keeps its first, least,

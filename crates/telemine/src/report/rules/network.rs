@@ -84,8 +84,8 @@ pub(super) fn plot(rules: &RuleSet) -> Plot {
     Plot::new(TITLE, canvas, top + pitch * rows as f64)
         .with_omission(first.len(), rules.len(), "rules, the first")
         .with_caption(
-            "An arrow goes from each item in a rule's “if” to each in its “then”, shaded by the \
-             best confidence of such a rule. An item with more arrows is larger.",
+            "An arrow goes from each item in a rule's “if” to each in its “then”, shaded by \
+             the best confidence of such a rule. An item with more arrows is larger.",
         )
 }
 

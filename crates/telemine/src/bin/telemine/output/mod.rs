@@ -72,7 +72,11 @@ impl Output {
         path: &Path,
         write: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>,
     ) -> anyhow::Result<()> {
-        progress::during(format!("Writing {}", path.display()), || self.write(path, write))
+        match progress::during(format!("Writing {}", path.display()), || self.write(path, write)) {
+            // The results are still to be written.
+            Err(error) if is_closed_pipe(&error) => Ok(()),
+            written => written,
+        }
     }
 
     /// Saves a model as JSON, as a [`file`](Self::file).
