@@ -62,7 +62,7 @@ def table(folder: Path, rows: int, random: Random) -> None:
 
 def events(folder: Path, rows: int, random: Random) -> None:
     """Faults of a fleet that grows with the log. One row in 25 is maintenance."""
-    times = np.datetime64("2024-01-01") + np.sort(random.integers(0, 3e7, rows)).astype("m8[s]")
+    times = np.datetime64("2024-01-01") + np.sort(random.integers(0, 30_000_000, rows)).astype("m8[s]")
     codes = np.char.add("F", (80 * random.random(rows) ** 3).astype(int).astype(str))
     log = {
         "time": times.astype(str),
