@@ -85,7 +85,7 @@ def commands(names: list[str]) -> None:
 
 def fixed_commands() -> None:
     print_header("Commands with no input", ["Command", "ms"])
-    for words in [["measures"], ["demo", "--out", FOLDERS[0] / "demo"]]:
+    for words in [["measures"], ["demo", "--out", str(FOLDERS[0] / "demo")]]:
         print_row(words[0], milliseconds(best_time(partial(run, TELEMINE, *words), 3)))
 
 

@@ -4,8 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-
-Random = np.random.Generator
+from numpy.random import Generator as Random
 
 
 def recording(folder: Path, name: str, frames: int, channels: int, random: Random) -> None:
@@ -62,7 +61,9 @@ def table(folder: Path, rows: int, random: Random) -> None:
 
 def events(folder: Path, rows: int, random: Random) -> None:
     """Faults of a fleet that grows with the log. One row in 25 is maintenance."""
-    times = np.datetime64("2024-01-01") + np.sort(random.integers(0, 30_000_000, rows)).astype("m8[s]")
+    times = np.datetime64("2024-01-01") + np.sort(random.integers(0, 30_000_000, rows)).astype(
+        "m8[s]"
+    )
     codes = np.char.add("F", (80 * random.random(rows) ** 3).astype(int).astype(str))
     log = {
         "time": times.astype(str),
