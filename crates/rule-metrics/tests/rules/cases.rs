@@ -176,7 +176,7 @@ fn a_search_past_its_ceiling_is_refused_before_it_starts() {
 fn ranking_what_survives_pruning_is_the_same_as_collecting_it_first() {
     let row = |row: u64| {
         (0..12)
-            .filter(move |item| (row * row * 2_654_435_761 >> (2 * item + 9)) % 4 > 0)
+            .filter(move |item| ((row * row * 2_654_435_761) >> (2 * item + 9)) & 3 != 0)
             .map(|item| item.to_string())
     };
     let data = Transactions::from_labels((0..300).map(row));
