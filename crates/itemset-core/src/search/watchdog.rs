@@ -17,9 +17,11 @@ const FIRST_WAIT: Duration = Duration::from_millis(400);
 /// A top-k search shrinks as it finds better itemsets, so it is given longer.
 const FIRST_TOP_WAIT: Duration = Duration::from_secs(3);
 const FIRST_PATHS: f64 = 8.0;
-/// This many samples in a row must pass the ceiling. For a search of a tenth its size, the chance
-/// of that is below 1e-5.
-const SAMPLES: u64 = 5;
+const MOST_SAMPLES: u64 = 64;
+/// A search within the ceiling loses a round of samples with a chance below one in this many.
+const CERTAIN_ODDS: f64 = 1e5;
+/// A round ends when its odds, and the last sample's share of the ceiling, are this low together.
+const HOPELESS: f64 = 0.003;
 /// A branch takes about as long as writing a line, but fills no disk.
 const BRANCHES_PER_ITEMSET: f64 = 100.0;
 /// Rows with fewer items in all have too few branches to matter.
@@ -74,19 +76,9 @@ impl<'a> Watchdog<'a> {
             if ended.recv_timeout(first_wait * (1 << round)) != Err(RecvTimeoutError::Timeout) {
                 break;
             }
-            // The paths grow no faster than the time, so sampling stays a small part of it.
-            let (paths, first) =
-                (FIRST_PATHS * f64::from(1u32 << round), u64::from(round) * SAMPLES);
-            let sampled = (first..first + SAMPLES).try_fold(f64::MAX, |least, seed| {
-                let size = Size::up_to(f64::INFINITY);
-                self.measure(&size, Shards::Sampling(Sampler::new(&size, paths, seed)))
-                    .map(|size| size.min(least))
-            });
             // Samples miss a few vast families in sparse data, which counting takes in one step.
             let counts = round == 1 && self.lists && query.kind() == Kind::All;
-            let count =
-                || self.measure(&Size::up_to(self.ceiling as f64 * self.parts()), Shards::Whole);
-            if let Some(size) = sampled.or_else(|| counts.then(count)?) {
+            if let Some(size) = self.sample(round).or_else(|| counts.then(|| self.count())?) {
                 self.signals.stop.store(true, Relaxed);
                 return Err(MineError::Explosive { size, ceiling: self.ceiling });
             }
@@ -94,11 +86,42 @@ impl<'a> Watchdog<'a> {
         Ok(())
     }
 
+    /// The size of the search, if samples show it to be past the ceiling.
+    ///
+    /// Most samples of a vast search fall short and a few are far over, so no vote among them will
+    /// do. Half of a stake is instead bet on each one's ratio to the ceiling. Within the ceiling
+    /// the stake cannot grow on average, so it seldom grows much at all (Ville's inequality).
+    fn sample(&self, round: u32) -> Option<f64> {
+        // The paths grow no faster than the time, so sampling stays a small part of it.
+        let paths = FIRST_PATHS * f64::from(1u32 << round);
+        let (mut odds, mut total) = (1.0, 0.0);
+        for taken in 1..=MOST_SAMPLES {
+            let size = Size::up_to(f64::INFINITY);
+            let sampler = Sampler::new(&size, paths, u64::from(round) * MOST_SAMPLES + taken);
+            let size = self.measure(&size, Shards::Sampling(sampler))?;
+            let ratio = size / self.ceiling.max(1) as f64;
+            (odds, total) = (odds * (1.0 + ratio) / 2.0, total + size);
+            if odds >= CERTAIN_ODDS {
+                return Some(total / taken as f64);
+            }
+            if odds * ratio < HOPELESS {
+                break;
+            }
+        }
+        None
+    }
+
+    /// The size of the search so far, if counting it passes the ceiling.
+    fn count(&self) -> Option<f64> {
+        let size = Size::up_to(self.ceiling as f64 * self.parts());
+        self.measure(&size, Shards::Whole).filter(|&size| size > self.ceiling as f64)
+    }
+
     fn parts(&self) -> f64 {
         self.problem.query.shard().map_or(1.0, |shard| shard.parts() as f64)
     }
 
-    /// The size of this shard's search, in itemsets, if a walk shows it to be past the ceiling.
+    /// The size of this shard's search, in itemsets, or `None` if the search has ended.
     fn measure(&self, size: &Size, shards: Shards<'_>) -> Option<f64> {
         let Self { problem, strategy, signals, .. } = *self;
         let mut weigher = Weigher(size, Counter::new(problem.lengths));
@@ -111,6 +134,6 @@ impl<'a> Watchdog<'a> {
         // A sample for maximal sets walks branches that the search itself would skip.
         let walked = if problem.query.kind() == Kind::Maximal { itemsets } else { branches };
         let whole = (walked / BRANCHES_PER_ITEMSET).max(if self.lists { itemsets } else { 0.0 });
-        Some(whole / self.parts()).filter(|&size| size > self.ceiling as f64)
+        Some(whole / self.parts())
     }
 }
