@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::collect::{Counter, Halt};
 use super::node::Node;
@@ -17,6 +17,9 @@ const FIRST_WAIT: Duration = Duration::from_millis(400);
 /// A top-k search shrinks as it finds better itemsets, so it is given longer.
 const FIRST_TOP_WAIT: Duration = Duration::from_secs(3);
 const FIRST_PATHS: f64 = 8.0;
+/// A sample that takes less than this part of the wait is followed by one with more paths.
+const QUICK: u32 = 128;
+const MOST_PATHS: f64 = 1e7;
 const MOST_SAMPLES: u64 = 64;
 /// A search within the ceiling loses a round of samples with a chance below one in this many.
 const CERTAIN_ODDS: f64 = 1e5;
@@ -73,12 +76,13 @@ impl<'a> Watchdog<'a> {
         let query = self.problem.query;
         let first_wait = if query.top().is_some() { FIRST_TOP_WAIT } else { FIRST_WAIT };
         for round in 0..u32::BITS {
-            if ended.recv_timeout(first_wait * (1 << round)) != Err(RecvTimeoutError::Timeout) {
+            let wait = first_wait * (1 << round);
+            if ended.recv_timeout(wait) != Err(RecvTimeoutError::Timeout) {
                 break;
             }
             // Samples miss a few vast families in sparse data, which counting takes in one step.
             let counts = round == 1 && self.lists && query.kind() == Kind::All;
-            if let Some(size) = self.sample(round).or_else(|| counts.then(|| self.count())?) {
+            if let Some(size) = self.sample(round, wait).or_else(|| counts.then(|| self.count())?) {
                 self.signals.stop.store(true, Relaxed);
                 return Err(MineError::Explosive { size, ceiling: self.ceiling });
             }
@@ -91,12 +95,10 @@ impl<'a> Watchdog<'a> {
     /// Most samples of a vast search fall short and a few are far over, so no vote among them will
     /// do. Half of a stake is instead bet on each one's ratio to the ceiling. Within the ceiling
     /// the stake cannot grow on average, so it seldom grows much at all (Ville's inequality).
-    fn sample(&self, round: u32) -> Option<f64> {
-        // The paths grow no faster than the time, so sampling stays a small part of it.
-        let paths = FIRST_PATHS * f64::from(1u32 << round);
-        let (mut odds, mut total) = (1.0, 0.0);
+    fn sample(&self, round: u32, wait: Duration) -> Option<f64> {
+        let (mut paths, mut odds, mut total) = (FIRST_PATHS, 1.0, 0.0);
         for taken in 1..=MOST_SAMPLES {
-            let size = Size::up_to(f64::INFINITY);
+            let (size, start) = (Size::up_to(f64::INFINITY), Instant::now());
             let sampler = Sampler::new(&size, paths, u64::from(round) * MOST_SAMPLES + taken);
             let size = self.measure(&size, Shards::Sampling(sampler))?;
             let ratio = size / self.ceiling.max(1) as f64;
@@ -104,7 +106,9 @@ impl<'a> Watchdog<'a> {
             if odds >= CERTAIN_ODDS {
                 return Some(total / taken as f64);
             }
-            if odds * ratio < HOPELESS {
+            if start.elapsed() < wait / QUICK && paths < MOST_PATHS {
+                paths *= 4.0;
+            } else if odds * ratio < HOPELESS {
                 break;
             }
         }
