@@ -31,9 +31,14 @@ pub fn write(data: &Transactions, to: impl Write) -> io::Result<()> {
 /// ```
 #[inline]
 pub fn quote(label: &str) -> Cow<'_, str> {
-    let is_plain = label.bytes().all(|byte| (b'#'..=b'~').contains(&byte));
-    if label.is_empty() || !is_plain && label.contains(|c: char| c.is_whitespace() || c == '"') {
-        format!("\"{}\"", label.replace('"', "\"\"").replace(['\n', '\r'], " ")).into()
+    // No early exit, so that bytes are tested with vectors.
+    let any = |test: fn(u8) -> bool| label.bytes().fold(false, |any, byte| any | test(byte));
+    if any(|byte| matches!(byte, b'"' | b'\n' | b'\r')) {
+        ["\"", &label.replace('"', "\"\"").replace(['\n', '\r'], " "), "\""].concat().into()
+    } else if label.is_empty()
+        || any(|byte| !byte.is_ascii_graphic()) && label.contains(char::is_whitespace)
+    {
+        ["\"", label, "\""].concat().into()
     } else {
         label.into()
     }

@@ -26,8 +26,8 @@ impl Cells {
         self.counts.extend(other.counts);
     }
 
-    /// One number for each cell, which orders the cells as their members do.
-    fn keys(&self) -> Vec<u64> {
+    /// One number for each cell, which orders the cells as their members do, and a bound on them.
+    fn keys(&self) -> (Vec<u64>, u64) {
         let (mut keys, mut range) = (vec![0u64; self.counts.len()], 1u64);
         for codes in &self.codes {
             // Adding 2 wraps the two special members round to 0 and 1.
@@ -46,19 +46,26 @@ impl Cells {
                 *key = *key * radix + if code >= UNKNOWN { special } else { code.into() };
             }
         }
-        keys
+        (keys, range)
     }
 
     /// Adds up the cells that have the same members, and sorts them.
     pub(super) fn merged(&self) -> Self {
-        let mut groups: HashMap<u64, (usize, u64)> = HashMap::new();
-        for (cell, key) in self.keys().into_iter().enumerate() {
-            groups.entry(key).or_insert((cell, 0)).1 += self.counts[cell];
-        }
-        let mut groups: Vec<(u64, (usize, u64))> = groups.into_iter().collect();
-        groups.sort_unstable_by_key(|group| group.0);
+        let (keys, range) = self.keys();
+        let add = |group: &mut (usize, u64), cell| *group = (cell, group.1 + self.counts[cell]);
+        let groups = if range <= keys.len() as u64 {
+            let mut groups = vec![(0, 0); range as usize];
+            (0..).zip(keys).for_each(|(cell, key)| add(&mut groups[key as usize], cell));
+            groups
+        } else {
+            let mut groups = HashMap::<u64, (usize, u64)>::new();
+            (0..).zip(keys).for_each(|(cell, key)| add(groups.entry(key).or_default(), cell));
+            let mut groups = Vec::from_iter(groups);
+            groups.sort_unstable_by_key(|group| group.0);
+            groups.into_iter().map(|group| group.1).collect()
+        };
         let (cells, counts): (Vec<usize>, Vec<u64>) =
-            groups.into_iter().map(|group| group.1).unzip();
+            groups.into_iter().filter(|group| group.1 > 0).unzip();
         Self { counts, ..self.pick(&cells) }
     }
 }

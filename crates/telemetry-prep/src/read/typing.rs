@@ -1,5 +1,7 @@
 //! Deciding whether a column of text holds numbers or times. Each distinct text is read once.
 
+use std::cell::LazyCell;
+
 use super::number::{self, DecimalMark};
 use crate::error::{counted, listed};
 use crate::table::{Content, Origin, bad_cell};
@@ -156,14 +158,16 @@ pub(crate) fn settle(
     notes: &mut Vec<String>,
 ) {
     let Some(labels) = column.labels() else { return };
-    let counts = column.label_counts();
+    let counts = LazyCell::new(|| column.label_counts());
     let blank: Vec<bool> = labels.iter().map(|label| number::is_missing_number(label)).collect();
     let cells = |keep: &dyn Fn(usize) -> bool| {
         (0..counts.len()).filter(|&code| keep(code)).map(|code| counts[code]).sum::<usize>()
     };
-    let fitting = |proposal: &Proposal| cells(&|code| proposal.reading[code].is_some());
-    let filled = cells(&|code| !blank[code]);
-    let is_likely = |proposal: &Proposal| filled > 0 && 2 * fitting(proposal) >= filled;
+    let is_likely = |proposal: &Proposal| {
+        let fits = |code: usize| proposal.reading[code].is_some();
+        // Most columns of text have no label that fits, and need no counting.
+        (0..labels.len()).any(fits) && (1..=2 * cells(&fits)).contains(&cells(&|code| !blank[code]))
+    };
     let proposal = as_times(labels, conventions).filter(is_likely);
     let proposal = proposal.or_else(|| as_numbers(labels, conventions).filter(is_likely));
     let Some(Proposal { reading, content, unit, misfit, doubt }) = proposal else {

@@ -12,6 +12,9 @@ use crate::states::Texts;
 use crate::table::Origin;
 use crate::{Column, Table, parallel, states};
 
+/// Fewer rows are finished before a thread has started.
+const ROWS_FOR_THREADS: usize = 20_000;
+
 /// The rows read so far.
 pub(super) struct Body {
     columns: Vec<Vec<f64>>,
@@ -102,11 +105,8 @@ impl Body {
         notes.extend(typing::missing_note(
             self.missing.iter().map(|(word, count)| (&**word, *count)),
         ));
-        let mut columns = Vec::new();
-        let names = layout::numbered(&layout.names);
-        for (index, ((mut values, seen), name)) in
-            self.columns.into_iter().zip(self.seen).zip(names).enumerate()
-        {
+        let parts = self.columns.into_iter().zip(self.seen).zip(layout::numbered(&layout.names));
+        let finish = |(index, ((mut values, seen), name)): (usize, ((Vec<f64>, Seen), String))| {
             // A file's first rows may have promised far more than it has.
             if values.capacity() > values.len() + values.len() / 8 {
                 values.shrink_to_fit();
@@ -115,7 +115,7 @@ impl Body {
                 (Plan::Time { order, .. }, Some(shape)) => {
                     Column::from_times(name, values, shape.notation(order))
                 }
-                (Plan::Skip, _) => continue,
+                (Plan::Skip, _) => return None,
                 (Plan::Text, _) => {
                     Texts { dictionary: seen.dictionary, codes: values }.into_column(name)
                 }
@@ -123,10 +123,14 @@ impl Body {
             };
             let unit = layout.units[index].trim_matches(['[', ']', '(', ')']);
             column.unit = (!matches!(unit, "" | "-")).then(|| unit.to_owned());
-            if !layout.names[index].is_empty() || column.present().next().is_some() {
-                columns.push(column);
-            }
-        }
+            let is_used = !layout.names[index].is_empty() || column.present().next().is_some();
+            is_used.then_some(column)
+        };
+        let columns = if self.rows < ROWS_FOR_THREADS {
+            parts.enumerate().filter_map(finish).collect()
+        } else {
+            parallel::map(parts.enumerate(), finish).into_iter().flatten().collect()
+        };
         let mut table = Table { columns, origin: self.origin };
         if has_total {
             table = table.filter(|row| row < self.rows);

@@ -1,4 +1,4 @@
-//! Running out of memory is an error like any other, and not a crash.
+//! The allocator. Running out of memory is an error like any other, and not a crash.
 //!
 //! The libraries refuse what is past their limits, but a cap such as `ulimit -v` can be lower than
 //! any of those. Rust would then abort, and leave the drafts behind.
@@ -39,7 +39,23 @@ fn checked(block: *mut u8, bytes: usize) -> *mut u8 {
     if block.is_null() {
         give_up(bytes);
     }
+    #[cfg(target_os = "linux")]
+    if bytes >= 4 << 20 && !block.is_null() {
+        prefer_huge_pages(block, bytes);
+    }
     block
+}
+
+/// Faults on small pages take a quarter of the time that a large file does, and many systems give
+/// huge ones only on request.
+#[cfg(target_os = "linux")]
+#[cold]
+fn prefer_huge_pages(block: *mut u8, bytes: usize) {
+    let before = block.addr() % 4096;
+    // SAFETY: this advice changes no contents, and a refusal is harmless.
+    unsafe {
+        libc::madvise(block.wrapping_sub(before).cast(), before + bytes, libc::MADV_HUGEPAGE)
+    };
 }
 
 // SAFETY: every call goes to `System` with the caller's own arguments, and its result comes back

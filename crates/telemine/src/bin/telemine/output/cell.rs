@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::io::{self, Write};
-use std::iter;
 
 use telemine::itemset_core::fimi::quote;
 use unicode_width::UnicodeWidthStr;
@@ -95,12 +94,15 @@ fn escape_csv(to: &mut Vec<u8>, start: usize) {
         to.insert(start, b'\'');
     }
     if any_byte(&to[start..], |byte| matches!(byte, b',' | b'"' | b'\n' | b'\r')) {
+        // Among quotes that are already there, a quote is doubled by stepping over one.
         let text = to.split_off(start);
-        to.push(b'"');
+        to.resize(start + 2 * text.len() + 2, b'"');
+        let mut at = start + 1;
         for byte in text {
-            to.extend(iter::repeat_n(byte, if byte == b'"' { 2 } else { 1 }));
+            to[at] = byte;
+            at += 1 + usize::from(byte == b'"');
         }
-        to.push(b'"');
+        to.truncate(at + 1);
     }
 }
 
