@@ -68,9 +68,16 @@ impl Texts {
     }
 }
 
+/// A code as an index. Adding 2⁵² leaves a whole number in the low bits, sooner than a cast does.
+#[inline]
+pub(crate) fn index(code: f64) -> usize {
+    (code + (1u64 << 52) as f64).to_bits() as u32 as usize
+}
+
 pub(crate) fn recode(codes: &mut [f64], recoded: &[usize]) {
+    let recoded: Vec<f64> = recoded.iter().map(|&code| code as f64).collect();
     for code in codes.iter_mut().filter(|code| !code.is_nan()) {
-        *code = recoded[*code as u32 as usize] as u32 as f64;
+        *code = recoded[index(*code)];
     }
 }
 

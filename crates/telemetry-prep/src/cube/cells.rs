@@ -53,7 +53,7 @@ impl Cells {
     pub(super) fn merged(&self) -> Self {
         let (keys, range) = self.keys();
         let add = |group: &mut (usize, u64), cell| *group = (cell, group.1 + self.counts[cell]);
-        let groups = if range <= keys.len() as u64 {
+        let groups = if range <= 2 * keys.len() as u64 {
             let mut groups = vec![(0, 0); range as usize];
             (0..).zip(keys).for_each(|(cell, key)| add(&mut groups[key as usize], cell));
             groups

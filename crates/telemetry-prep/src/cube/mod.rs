@@ -16,6 +16,9 @@ use self::levels::Level;
 use crate::memory::Limit;
 use crate::{Column, Table, parallel};
 
+/// A thread counts this many rows at a time, which stay in its cache.
+const BLOCK: usize = 1 << 16;
+
 /// Where a cell lies along one level.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Member<'a> {
@@ -82,13 +85,22 @@ impl Cube {
         if columns.is_empty() {
             return Err(CubeError::NoDimensions);
         }
-        let coded = parallel::map(columns, |column| {
-            let (of_rows, members) = column.categories();
-            let codes: Vec<u32> = of_rows.into_iter().map(|code| code.unwrap_or(UNKNOWN)).collect();
-            (Level { name: column.name().into(), members, above: false }, codes)
-        });
-        let (levels, codes) = coded.into_iter().unzip();
-        Ok(Self { levels, cells: Cells { codes, counts: vec![1; table.row_count()] }.merged() })
+        let coded = parallel::map(columns, |column| (column, column.distinct()));
+        let count = |rows: Range<usize>| {
+            let codes = coded.iter().map(|(column, values)| {
+                column.codes(values, rows.clone()).map(|code| code.unwrap_or(UNKNOWN)).collect()
+            });
+            Cells { codes: codes.collect(), counts: vec![1; rows.len()] }.merged()
+        };
+        let (mut cells, rows) = (count(0..0), table.row_count());
+        let blocks = (0..rows).step_by(BLOCK).map(|from| from..rows.min(from + BLOCK));
+        parallel::map(blocks, count).into_iter().for_each(|block| cells.append(block));
+        let level = |(column, values): &(&Column, Vec<f64>)| Level {
+            name: column.name().into(),
+            members: column.show_each(values),
+            above: false,
+        };
+        Ok(Self { levels: coded.iter().map(level).collect(), cells: cells.merged() })
     }
 
     /// The names of the levels: dimension by dimension, each from its finest level up.

@@ -124,3 +124,23 @@ proptest! {
         prop_assert_eq!(unknown as usize, rows.iter().flatten().filter(|cell| cell.is_none()).count());
     }
 }
+
+#[test]
+fn a_table_of_several_blocks_is_counted_whole() {
+    let rows = 0..2 * BLOCK + 5;
+    let shift = |row: usize| ["day", "night"].get(row % 3).copied();
+    let unit = |row: usize| (row / 1000) as f64;
+    let table = Table::new(vec![
+        Column::from_texts("shift", rows.clone().map(shift)),
+        Column::from_numbers("unit", rows.clone().map(unit).collect()),
+    ])
+    .unwrap();
+    let cube = Cube::new(&table, ["shift", "unit"]).unwrap();
+    assert_eq!((cube.len(), cube.total()), (3 * rows.end.div_ceil(1000), rows.end as u64));
+    // These units lie across the ends of blocks.
+    for own in [unit(BLOCK), unit(2 * BLOCK)] {
+        let nights = rows.clone().filter(|&row| unit(row) == own && row % 3 == 1).count();
+        let counted = cube.count([("shift", "night"), ("unit", &own.to_string())]).unwrap();
+        assert_eq!(counted, nights as u64);
+    }
+}

@@ -1,6 +1,7 @@
 //! One column of a table.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use crate::time::plain;
 use crate::{PrepError, TimeNotation, states};
@@ -118,31 +119,40 @@ impl Column {
     /// A column of any kind as categories: each row's index into the distinct values, and those
     /// values as text, in rising order.
     pub fn categories(&self) -> (Vec<Option<u32>>, Vec<String>) {
-        let (codes, levels) = self.levels();
-        (codes, levels.into_iter().filter_map(|level| self.show(level)).map(String::from).collect())
+        let levels = self.distinct();
+        (self.codes(&levels, 0..self.values.len()).collect(), self.show_each(&levels))
     }
 
-    /// Each row's index into the distinct values, and those values in rising order.
-    pub(crate) fn levels(&self) -> (Vec<Option<u32>>, Vec<f64>) {
-        if let Some(labels) = self.labels() {
-            // Labels are in order, so they are the levels unless one has fallen out of use.
-            let mut used = vec![false; labels.len()];
-            let code = |&code: &f64| {
-                (!code.is_nan()).then_some(code as u32).inspect(|&code| used[code as usize] = true)
-            };
-            let codes = self.values.iter().map(code).collect();
-            if !used.contains(&false) {
-                return (codes, (0..labels.len()).map(|code| code as f64).collect());
-            }
+    pub(crate) fn show_each(&self, values: &[f64]) -> Vec<String> {
+        values.iter().filter_map(|&value| self.show(value)).map(String::from).collect()
+    }
+
+    /// The distinct values, in rising order.
+    pub(crate) fn distinct(&self) -> Vec<f64> {
+        if self.labels().is_some() {
+            let used = (0..).zip(self.label_counts()).filter(|&(_, count)| count > 0);
+            return used.map(|(code, _)| f64::from(code)).collect();
         }
         let mut seen = hashbrown::HashSet::new();
         let distinct = self.present().map(|value| value + 0.0);
         let mut levels: Vec<f64> = distinct.filter(|value| seen.insert(value.to_bits())).collect();
         levels.sort_unstable_by(f64::total_cmp);
-        let code = |value: &f64| {
-            (!value.is_nan()).then(|| levels.partition_point(|level| level < value) as u32)
-        };
-        (self.values.iter().map(code).collect(), levels)
+        levels
+    }
+
+    /// Each of these rows' index into `levels`, which are the [`distinct`](Self::distinct) values.
+    pub(crate) fn codes(
+        &self,
+        levels: &[f64],
+        rows: Range<usize>,
+    ) -> impl Iterator<Item = Option<u32>> {
+        // Labels are in order, so they are the levels unless one has fallen out of use.
+        let is_coded = self.labels().is_some_and(|labels| labels.len() == levels.len());
+        self.values[rows].iter().map(move |&value| {
+            let search = || levels.partition_point(|&level| level < value);
+            let code = if is_coded { states::index(value) } else { search() };
+            (!value.is_nan()).then_some(code as u32)
+        })
     }
 
     /// Checks that the column was understood.
@@ -157,7 +167,7 @@ impl Column {
     /// How many rows have each label.
     pub(crate) fn label_counts(&self) -> Vec<usize> {
         let mut counts = vec![0; self.labels().map_or(0, <[String]>::len)];
-        self.present().for_each(|code| counts[code as usize] += 1);
+        self.present().for_each(|code| counts[states::index(code)] += 1);
         counts
     }
 

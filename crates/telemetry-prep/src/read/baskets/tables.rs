@@ -33,7 +33,7 @@ impl Reader {
             flags[index].is_none()
                 && (named
                     || column.kind() == ColumnKind::Time
-                    || (index == 0 && column.levels().1.len() == table.row_count()))
+                    || (index == 0 && column.distinct().len() == table.row_count()))
         };
         let ids: Vec<usize> = (0..width).filter(|&index| is_id(index)).collect();
         let item = names::best(&table, names::ITEM, &[])

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use itemset_core::search::Cpu;
 
-use super::chunk::{Chunk, may_start_marker};
+use super::chunk::{Chunk, may_start_marker, starts_with_number};
 use super::fields::Fields;
 use super::layout::{Layout, Plan};
 use crate::read::number::is_missing_number;
@@ -226,8 +226,13 @@ impl<'a> Batch<'a> {
             return self.rows.len();
         }
         let is_plain = |text| index > 0 || !may_start_marker(text, self.layout);
-        self.cells(index)
-            .take_while(|cell| self.content(cell.clone()).is_some_and(is_plain))
-            .count()
+        // No marker starts with a number, unless the header does.
+        let (bytes, name) = (self.text.as_bytes(), self.layout.names[0].as_bytes());
+        let numbers_are_plain = !self.has_quotes && !starts_with_number(name);
+        let is_whole = |cell: &Range<usize>| {
+            numbers_are_plain && starts_with_number(&bytes[cell.clone()])
+                || self.content(cell.clone()).is_some_and(is_plain)
+        };
+        self.cells(index).take_while(is_whole).count()
     }
 }

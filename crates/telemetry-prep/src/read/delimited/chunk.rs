@@ -183,11 +183,17 @@ impl Layout {
 pub(super) fn may_start_marker(first: &str, layout: &Layout) -> bool {
     first == layout.names[0]
         || (first.is_empty() && layout.units[0].is_empty())
-        || match first.as_bytes() {
-            [b'0'..=b'9', ..] | [b'-', b'0'..=b'9', ..] => false,
-            [byte, ..] => byte.is_ascii_punctuation() || layout.starts_with_value,
-            [] => false,
-        }
+        || (!starts_with_number(first.as_bytes())
+            && first
+                .bytes()
+                .next()
+                .is_some_and(|byte| byte.is_ascii_punctuation() || layout.starts_with_value))
+}
+
+/// It has no branch on the sign, which may be anyone's guess.
+#[inline]
+pub(super) fn starts_with_number(text: &[u8]) -> bool {
+    text.get(usize::from(text.first() == Some(&b'-'))).is_some_and(u8::is_ascii_digit)
 }
 
 /// Whether a row is a remark, a repeated header or a total, and not data. `cells` leaves out the
