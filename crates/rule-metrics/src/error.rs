@@ -51,6 +51,11 @@ pub enum RuleError {
          support or confidence, set a maximum length, or allow only one item in the consequent"
     )]
     Explosive { ceiling: u64 },
+    #[error(
+        "out of memory with {count} {what}; raise the minimum support, set a maximum length, or \
+         allow more memory"
+    )]
+    OutOfMemory { count: usize, what: &'static str },
     #[error("there is nothing to rank by; give at least one measure")]
     NoMeasures,
     #[error("column {column} has {found} values where the first has {expected}; give one per row")]

@@ -158,6 +158,13 @@ impl RuleSet {
         self.entries.push(Entry { start, len, antecedent_len, table });
     }
 
+    /// Makes room for one more rule of `len` items.
+    #[inline]
+    pub(crate) fn make_room(&mut self, len: usize) -> Result<(), RuleError> {
+        let reserved = self.items.try_reserve(len).and(self.entries.try_reserve(1));
+        reserved.map_err(|_| RuleError::OutOfMemory { count: self.len(), what: "rules" })
+    }
+
     pub(crate) fn clear(&mut self) {
         self.items.clear();
         self.entries.clear();

@@ -89,6 +89,11 @@ fn position(start: u32, present: u64, member: u64) -> usize {
     start as usize + (present & (member - 1)).count_ones() as usize
 }
 
+fn with_room<T>(len: usize) -> Option<Vec<T>> {
+    let mut values = Vec::new();
+    values.try_reserve_exact(len).ok().map(|()| values)
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Counts {
     groups: HashTable<Group>,
@@ -96,11 +101,13 @@ pub(super) struct Counts {
 }
 
 impl Counts {
-    pub(super) fn new(itemsets: &Itemsets, keys: &[Key]) -> Self {
+    /// `None` if there is not the memory for it.
+    pub(super) fn new(itemsets: &Itemsets, keys: &[Key]) -> Option<Self> {
         // Until all are known, a group's `start` is its number.
-        let mut groups: HashTable<Group> = HashTable::with_capacity(itemsets.len() / 16);
-        let mut members: Vec<(u32, u32)> = Vec::with_capacity(itemsets.len());
-        let mut bits: Vec<u8> = Vec::with_capacity(itemsets.len());
+        let mut groups: HashTable<Group> = HashTable::new();
+        groups.try_reserve(itemsets.len() / 16, |group| group.hash).ok()?;
+        let mut members: Vec<(u32, u32)> = with_room(itemsets.len())?;
+        let mut bits: Vec<u8> = with_room(itemsets.len())?;
         let (mut unread, mut batch) = (itemsets.iter(), Vec::new());
         while unread.len() > 0 {
             while batch.len() < 256
@@ -108,6 +115,7 @@ impl Counts {
             {
                 batch.push((key_of(items, keys), count as u32));
             }
+            groups.try_reserve(batch.len(), |group| group.hash).ok()?;
             for (key, count) in batch.drain(..) {
                 let member = Group { start: groups.len() as u32, ..Group::of(key) };
                 let entry = groups.entry(member.hash, |group| member.is(group), |group| group.hash);
@@ -118,7 +126,8 @@ impl Counts {
             }
         }
 
-        let mut layout = vec![(0, 0u64); groups.len()];
+        let mut layout = with_room(groups.len())?;
+        layout.resize(groups.len(), (0, 0u64));
         groups.iter().for_each(|group| layout[group.start as usize].1 = group.present);
         let mut placed = 0;
         for (start, present) in &mut layout {
@@ -126,12 +135,13 @@ impl Counts {
             placed += present.count_ones();
         }
         groups.iter_mut().for_each(|group| group.start = layout[group.start as usize].0);
-        let mut counts = vec![0; placed as usize];
+        let mut counts = with_room(placed as usize)?;
+        counts.resize(placed as usize, 0);
         for ((group, count), bit) in members.into_iter().zip(bits) {
             let (start, present) = layout[group as usize];
             counts[position(start, present, 1 << bit)] = count;
         }
-        Self { groups, counts }
+        Some(Self { groups, counts })
     }
 
     /// The count, or 0 if the itemset is not there.

@@ -68,8 +68,8 @@ impl<'a> RuleSearch<'a> {
     ///
     /// # Errors
     /// If the itemsets come from other data, or the query names an unknown item or contradicts
-    /// itself, or if the search passes the query's ceiling. A query that tests
-    /// significance or has a ceiling reads rules here, and so can fail as
+    /// itself, or if the search passes the query's ceiling or the memory at hand. A query that
+    /// tests significance or has a ceiling reads rules here, and so can fail as
     /// [`count`](Self::count) does.
     pub fn new(
         data: &'a Transactions,
@@ -137,7 +137,8 @@ impl<'a> RuleSearch<'a> {
             itemsets,
             query: query.clone(),
             starts,
-            counts: Counts::new(itemsets, &keys),
+            counts: Counts::new(itemsets, &keys)
+                .ok_or(RuleError::OutOfMemory { count: itemsets.len(), what: "itemsets" })?,
             markers: fallback.gaps().map_or(Vec::new(), markers),
             fallback,
             keys,
@@ -265,13 +266,14 @@ impl<'a> RuleSearch<'a> {
     /// Gathers the rules in memory, in the order of the itemsets.
     ///
     /// # Errors
-    /// As [`count`](Self::count); also if there are more than the query's limit.
+    /// As [`count`](Self::count); also if there are more than the query's limit or memory allows.
     pub fn collect(&self) -> Result<RuleSet, RuleError> {
         let (mut rules, limit) = self.container();
         finished(self.read_in_order(|_, split| {
             if rules.len() >= limit {
                 return Err(RuleError::TooManyRules { limit }.into());
             }
+            rules.make_room(split.items.len())?;
             rules.push_split(split);
             Ok(())
         }))?;
