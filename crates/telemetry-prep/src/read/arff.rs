@@ -139,10 +139,13 @@ fn row<'a>(
         let mut cells: Vec<Token<'a>> = attributes.iter().map(Attribute::zero).collect();
         for pair in pairs.chunks(2) {
             let index = pair[0].as_ref().and_then(|index| index.parse::<usize>().ok());
-            let cell = index.and_then(|index| cells.get_mut(index)).filter(|_| pair.len() == 2);
-            *cell.ok_or(
-                "a sparse row holds pairs of an attribute's number, from 0, and a value",
-            )? = pair[1].clone();
+            let (Some(cell), [_, value]) = (index.and_then(|index| cells.get_mut(index)), pair)
+            else {
+                return Err(
+                    "a sparse row holds pairs of an attribute's number, from 0, and a value".into(),
+                );
+            };
+            cell.clone_from(value);
         }
         words = cells;
     }

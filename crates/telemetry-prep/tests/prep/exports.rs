@@ -159,4 +159,8 @@ fn arff_may_be_dense_or_sparse() {
         Reader::default().table(file(format!("{header}1,idle\n"))),
         &["line 8", "2 fields"],
     );
+    for row in ["{0 7, 2}", "{0 7, 4 1}"] {
+        let refused = Reader::default().table(file(format!("{header}{row}\n")));
+        assert_refused(refused, &["line 8", "pairs"]);
+    }
 }
