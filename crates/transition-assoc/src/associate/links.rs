@@ -6,13 +6,16 @@ use super::priors::{RatePrior, RulePrior, Tally};
 use super::rivals::{NOTABLE, TOGETHER, contest, is_relayed};
 use super::shift::Shift;
 use super::{Basis, CommandRule, Observation, Study};
-use crate::Shape;
 use crate::statistics::lower_median;
+use crate::{Shape, Transition};
+
+/// A stage this many times as strong as the first is the response, and the first a side effect.
+const DWARFS: f64 = 20.0;
 
 /// What supports a link.
 #[derive(Debug, Clone)]
 pub(crate) enum Support {
-    /// The stages of the response. The first is the one that the rule describes.
+    /// The stages of the response. The first is the earliest that is about as sure as any.
     Transitions(Vec<Response>),
     MeanShift(Shift),
 }
@@ -38,6 +41,15 @@ fn probability(log_odds: f64) -> f64 {
     1.0 / (1.0 + (-log_odds).exp())
 }
 
+/// The stage that a rule describes.
+fn main_stage<'a>(stages: &'a [Response], transitions: &[Transition]) -> &'a Response {
+    let dwarfs = |stage: &&Response| {
+        stage.pairs.len() >= stages[0].pairs.len()
+            && stage.strength(transitions) > DWARFS * stages[0].strength(transitions)
+    };
+    stages.iter().find(dwarfs).unwrap_or(&stages[0])
+}
+
 impl Link {
     pub(crate) fn lag(&self) -> f64 {
         match &self.support {
@@ -46,10 +58,11 @@ impl Link {
         }
     }
 
-    /// The times of the transitions that are the first stage's responses.
+    /// The times of the transitions that are the main stage's responses.
     pub(crate) fn onsets(&self, observation: &Observation) -> Vec<f64> {
         let Support::Transitions(stages) = &self.support else { return Vec::new() };
-        stages[0].pairs.iter().map(|pair| observation.transitions[pair.transition].time()).collect()
+        let pairs = &main_stage(stages, &observation.transitions).pairs;
+        pairs.iter().map(|pair| observation.transitions[pair.transition].time()).collect()
     }
 
     pub(super) fn rule(
@@ -58,24 +71,27 @@ impl Link {
         names: &[String],
         links: &[Link],
     ) -> CommandRule {
-        let (firings, responses, lag_spread, direction, size, basis) = match &self.support {
+        let (firings, responses, lag, lag_spread, direction, size, basis) = match &self.support {
             Support::MeanShift(shift) => (
                 shift.firings,
                 shift.responses,
+                shift.lag,
                 None,
                 shift.direction,
                 shift.size,
                 Basis::MeanShift,
             ),
             Support::Transitions(stages) => {
-                let Response { firings, pairs, .. } = &stages[0];
+                let stage @ Response { firings, pairs, .. } =
+                    main_stage(stages, &observation.transitions);
                 let sizes =
                     pairs.iter().map(|pair| observation.transitions[pair.transition].size());
-                let spread = (pairs.len() > 1).then(|| stages[0].spread());
-                let direction = stages[0].direction(&observation.transitions);
+                let spread = (pairs.len() > 1).then(|| stage.spread());
+                let direction = stage.direction(&observation.transitions);
                 (
                     *firings,
                     pairs.len(),
+                    stage.lag(),
                     spread,
                     direction,
                     lower_median(sizes.map(f64::abs)),
@@ -97,7 +113,7 @@ impl Link {
             channel: observation.name.clone(),
             firings,
             responses,
-            lag: self.lag(),
+            lag,
             lag_spread,
             direction,
             size,
@@ -172,7 +188,6 @@ impl Study {
                 match links.iter_mut().find(|known| known.command == command) {
                     None => links.push(link),
                     Some(known) => {
-                        // The rule describes the earliest stage that is about as sure as any.
                         if claim.lag() < known.lag() && probability >= 0.99 * known.probability {
                             std::mem::swap(known, &mut link);
                         }

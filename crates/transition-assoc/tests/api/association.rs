@@ -50,6 +50,17 @@ fn evidence_describes_each_response() {
 }
 
 #[test]
+fn a_rule_describes_its_first_stage_unless_a_later_one_dwarfs_it() {
+    let firings = uneven(500, 2000, 10);
+    for (later, lag) in [(100.0, 3.0), (5000.0, 40.0)] {
+        let steps = [toggles(&firings, 3, 20.0), toggles(&firings, 40, later)].concat();
+        let channels = recording([("volts", stepped(noise(FRAMES, 1), steps))]);
+        let found = associate(&channels, &log(&[("go", &firings)]));
+        assert_eq!(found.rules().iter().map(|rule| rule.lag()).collect::<Vec<_>>(), [lag]);
+    }
+}
+
+#[test]
 fn a_shadow_is_named_and_twins_are_both_reported() {
     let firings = uneven(500, 2500, 10);
     let shadow: Vec<usize> = firings[2..8].iter().map(|frame| frame - 2).collect();
