@@ -31,7 +31,8 @@ fn associate(run: &Simulation) -> Result<Association, AssocError> {
 fn pelt(values: &[f64]) -> Result<f64, Box<dyn Error>> {
     let mut values = values.to_vec();
     telemine::telemetry_prep::clean::Fill::neighbour().apply(&mut values);
-    let mut steps: Vec<f64> = values.windows(2).map(|pair| (pair[1] - pair[0]).abs()).collect();
+    let mut steps: Vec<f64> =
+        values.array_windows().map(|[before, after]| (after - before).abs()).collect();
     steps.sort_unstable_by(f64::total_cmp);
     let (noise, first) = (1.05 * steps[steps.len() / 2], values[0]);
     values.iter_mut().for_each(|value| *value = (*value - first) / noise);

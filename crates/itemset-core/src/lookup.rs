@@ -177,7 +177,7 @@ impl<'a> RowIndex<'a> {
         from: usize,
         mut visit: impl FnMut(usize, u64) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        let mut marked: SmallVec<[&[Block]; 32]> = SmallVec::new();
+        let mut marked: SmallVec<&[Block], 32> = SmallVec::new();
         let mut shortest: Option<(Item, &[u32])> = None;
         for &item in with {
             let Some(Column { list, marks }) = self.columns.get(item.index()) else {

@@ -1,5 +1,6 @@
 //! Small inputs with answers that follow from the definitions. Each stands for a kind of fault.
 
+use std::assert_matches;
 use std::io::{self, Write};
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -70,7 +71,7 @@ pub fn alarm_flood(miner: &dyn Miner) {
     assert_eq!(count(query.clone().with_kind(Kind::Maximal)), 1);
     assert_eq!(count(query.clone().with_max_len(2).unwrap()), 820);
     assert_eq!(count(Query::top_k(100).unwrap()), 100);
-    assert!(matches!(miner.collect(&data, &query), Err(MineError::TooManyItemsets { .. })));
+    assert_matches!(miner.collect(&data, &query), Err(MineError::TooManyItemsets { .. }));
 }
 
 /// A very long row overflows no stack.
@@ -117,7 +118,7 @@ pub fn top_k_ties(miner: &dyn Miner) {
 pub fn counts_past_64_bits(miner: &dyn Miner) {
     assert_eq!(miner.count(&numbered(2, 100), &at(2)).unwrap(), (1 << 100) - 1);
     assert_eq!(miner.count(&numbered(2, 128), &at(2)).unwrap(), u128::MAX);
-    assert!(matches!(miner.count(&numbered(2, 129), &at(2)), Err(MineError::CountOverflow)));
+    assert_matches!(miner.count(&numbered(2, 129), &at(2)), Err(MineError::CountOverflow));
 }
 
 /// Weights that add up to the most allowed.
@@ -138,11 +139,11 @@ pub fn unknown_items(miner: &dyn Miner) {
     assert!(
         matches!(count(at(1).with_required(["z"])), Err(MineError::UnknownItem { label }) if label == "z")
     );
-    assert!(matches!(count(at(1).with_excluded(["z"])), Err(MineError::UnknownItem { .. })));
-    assert!(matches!(
+    assert_matches!(count(at(1).with_excluded(["z"])), Err(MineError::UnknownItem { .. }));
+    assert_matches!(
         count(at(1).with_required(["a"]).with_excluded(["a"])),
         Err(MineError::RequiredAndExcluded { .. })
-    ));
+    );
 }
 
 /// A search with a trillion results, on one thread and on several.
@@ -175,10 +176,10 @@ pub fn limits(miner: &dyn Miner) {
     for (data, query) in endless() {
         let query = query.with_limit(54_321);
         assert_eq!(lines(&data, &query), (Outcome::LimitReached, 54_321));
-        assert!(matches!(
+        assert_matches!(
             miner.collect(&data, &query),
             Err(MineError::TooManyItemsets { limit: 54_321 })
-        ));
+        );
     }
 }
 
@@ -192,8 +193,8 @@ pub fn cancelling(miner: &dyn Miner) {
             Continue(())
         };
         assert_eq!(miner.mine(&data, &query, &mut sink).unwrap(), Outcome::Cancelled);
-        assert!(matches!(miner.count(&data, &query), Err(MineError::Cancelled)));
-        assert!(matches!(miner.collect(&data, &query), Err(MineError::Cancelled)));
+        assert_matches!(miner.count(&data, &query), Err(MineError::Cancelled));
+        assert_matches!(miner.collect(&data, &query), Err(MineError::Cancelled));
     }
 }
 

@@ -68,7 +68,7 @@ impl Gaps {
         if markers.is_empty() {
             return 0;
         }
-        let marked: SmallVec<[Item; 32]> = items.iter().chain(markers).copied().collect();
+        let marked: SmallVec<Item, 32> = items.iter().chain(markers).copied().collect();
         let count = |items| self.index.count(items).unwrap_or(0);
         count(items) - count(&marked)
     }

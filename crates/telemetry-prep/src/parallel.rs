@@ -32,17 +32,17 @@ pub(crate) fn join<A: Send, B: Send>(
     one: impl FnOnce() -> A + Send,
     other: impl FnOnce() -> B + Send,
 ) -> (A, B) {
-    #[cfg(feature = "threads")]
-    return rayon::join(one, other);
-    #[cfg(not(feature = "threads"))]
-    (one(), other())
+    cfg_select! {
+        feature = "threads" => rayon::join(one, other),
+        _ => (one(), other()),
+    }
 }
 
 /// Runs a job that forks many times on one of the threads, which is quicker than waking them for
 /// each fork.
 pub(crate) fn enter<T: Send>(job: impl FnOnce() -> T + Send) -> T {
-    #[cfg(feature = "threads")]
-    return rayon::scope(|_| job());
-    #[cfg(not(feature = "threads"))]
-    job()
+    cfg_select! {
+        feature = "threads" => rayon::scope(|_| job()),
+        _ => job(),
+    }
 }

@@ -87,7 +87,7 @@ impl Curve {
 
     /// The usual time between samples.
     pub(crate) fn step(&self) -> f64 {
-        median(self.times.windows(2).map(|pair| pair[1] - pair[0]))
+        median(self.times.array_windows().map(|[before, after]| after - before))
     }
 
     /// The values after a running median of five, which removes spikes and keeps steps.

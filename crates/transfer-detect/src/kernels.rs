@@ -88,7 +88,7 @@ pub(crate) fn count_above(
 #[multiversion(targets("x86_64+avx2"))]
 pub(crate) fn sort_each(keys: &mut [i32], starts: &[usize]) {
     const LONGEST: usize = 64;
-    let longest = starts.windows(2).map(|pair| pair[1] - pair[0]).max().unwrap_or(0);
+    let longest = starts.array_windows().map(|[before, after]| after - before).max().unwrap_or(0);
     if longest > LONGEST {
         return starts.windows(2).for_each(|pair| keys[pair[0]..pair[1]].sort_unstable());
     }

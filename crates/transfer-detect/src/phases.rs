@@ -32,7 +32,7 @@ impl Phases {
     pub fn of(curve: &Curve) -> Option<Self> {
         let (times, smooth) = (curve.times(), curve.denoised());
         let rest = median(smooth.iter().copied().take(3));
-        let jumps = curve.values().windows(2).map(|pair| (pair[1] - pair[0]).abs());
+        let jumps = curve.values().array_windows().map(|[before, after]| (after - before).abs());
         // For Gaussian noise the median jump is 0.95 standard deviations.
         let noise = median(jumps);
         let away: Vec<f64> = smooth.iter().map(|value| (value - rest).abs()).collect();

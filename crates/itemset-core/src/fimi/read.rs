@@ -1,5 +1,6 @@
 //! Reading transactions, 64 bytes at a time.
 
+use core::fmt::NumBuffer;
 use std::io::{self, Read};
 
 use crate::lookup::{low_bits, ones};
@@ -159,7 +160,7 @@ fn number_items(mut rows: Flat) -> Transactions {
     }
     let mut catalogue = Catalogue::new();
     for number in numbers {
-        catalogue.intern(itoa::Buffer::new().format(number));
+        catalogue.intern(number.format_into(&mut NumBuffer::new()));
     }
     Transactions::from_parts(catalogue, rows, counts)
 }

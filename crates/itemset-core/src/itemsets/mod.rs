@@ -17,7 +17,7 @@ use crate::{Catalogue, Item, MineError, RowIndex, Sink, SupportLookup, Transacti
 /// One itemset and its count.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Itemset {
-    items: SmallVec<[Item; 16]>,
+    items: SmallVec<Item, 16>,
     count: u64,
 }
 
@@ -205,7 +205,7 @@ impl Iterator for ItemsetIter<'_> {
 
     fn next(&mut self) -> Option<Itemset> {
         let (items, count) = self.next_unsorted()?;
-        let mut items = SmallVec::from_slice(items);
+        let mut items = SmallVec::<Item, 16>::from(items);
         items.sort_unstable();
         Some(Itemset { items, count })
     }

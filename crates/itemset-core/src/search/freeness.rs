@@ -20,7 +20,7 @@ fn witness(index: &RowIndex<'_>, items: &mut [Item], at: usize, from: u32) -> Op
 
 /// Whether every item has a witness.
 pub(super) fn is_generator(index: &RowIndex<'_>, items: impl Iterator<Item = Item>) -> bool {
-    let mut items: SmallVec<[Item; 16]> = items.collect();
+    let mut items: SmallVec<Item, 16> = items.collect();
     (0..items.len()).all(|at| witness(index, &mut items, at, 0).is_some())
 }
 

@@ -40,10 +40,10 @@ impl Problem<'_> {
 
     /// How many threads to use for about this many simple operations.
     pub(super) fn threads(&self, steps: f64) -> usize {
-        #[cfg(feature = "threads")]
-        let default = rayon::current_num_threads;
-        #[cfg(not(feature = "threads"))]
-        let default = || 1;
+        let default = cfg_select! {
+            feature = "threads" => rayon::current_num_threads,
+            _ => || 1,
+        };
         match self.query.threads() {
             Some(threads) => threads.min(MAX_THREADS),
             None if steps < WORTH_A_THREAD => 1,

@@ -1,5 +1,7 @@
 //! Reading, settings and saving.
 
+use std::assert_matches;
+
 use itemset_core::{Query, QueryError, Shard, Transactions, TransactionsError, fimi};
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -45,7 +47,7 @@ fn anything_but_a_whole_number_is_named_with_its_line() {
 #[test]
 fn bad_settings_are_refused() {
     for support in [0.0, -0.1, f64::NAN, 5.0] {
-        assert!(matches!(Query::min_support(support), Err(QueryError::SupportOutOfRange { .. })));
+        assert_matches!(Query::min_support(support), Err(QueryError::SupportOutOfRange { .. }));
     }
     let query = || Query::min_count(1).unwrap();
     assert!(

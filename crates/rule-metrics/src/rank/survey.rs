@@ -15,7 +15,7 @@ const BATCH: usize = 512;
 /// The tables of this many rules are kept from the first pass, which saves finding them again.
 const MAX_HELD: usize = 1 << 21;
 
-type PerMeasure<T> = SmallVec<[T; 4]>;
+type PerMeasure<T> = SmallVec<T, 4>;
 
 /// A block that gives rules.
 pub(super) struct Summary {
@@ -112,7 +112,7 @@ impl<S> Reader<S> {
 
 impl Survey {
     fn empty(measures: usize) -> Self {
-        let extents = SmallVec::from_elem(Extent::EMPTY, measures);
+        let extents = std::iter::repeat_n(Extent::EMPTY, measures).collect();
         Self { summaries: Vec::new(), tally: Tally::default(), extents }
     }
 

@@ -265,3 +265,17 @@ impl Blocks for RuleSet {
         Ok(tally)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::assert_matches;
+
+    use super::*;
+
+    #[test]
+    fn room_that_cannot_be_had_is_an_error() {
+        let mut rules = RuleSet::new(Arc::default());
+        assert_eq!(rules.make_room(3), Ok(()));
+        assert_matches!(rules.make_room(usize::MAX / 16), Err(RuleError::OutOfMemory { .. }));
+    }
+}

@@ -1,5 +1,6 @@
 //! Small inputs of the kinds that rule miners get wrong.
 
+use std::assert_matches;
 use std::ops::ControlFlow;
 
 use rule_metrics::itemset_core::{Kind, RowIndex, Transactions, fimi};
@@ -66,7 +67,7 @@ fn maximal_sets_are_recounted_or_refused() {
         assert_eq!(confidences(&search.unwrap().collect().unwrap()), expected);
     }
     let alone = RuleSearch::from_itemsets(&maximal, &query).unwrap();
-    assert!(matches!(alone.count(), Err(RuleError::MissingCount { .. })));
+    assert_matches!(alone.count(), Err(RuleError::MissingCount { .. }));
 }
 
 #[test]
@@ -106,7 +107,7 @@ fn an_alarm_flood_gives_its_short_rules_and_refuses_the_rest() {
     assert_eq!(count(confident(0.9).with_antecedent(one_item())).unwrap().kept, 100);
     let two_items = Side::any().with_len(2..=2).unwrap();
     assert_eq!(count(confident(0.9).with_antecedent(two_items)).unwrap().kept, 4950);
-    assert!(matches!(count(confident(0.9)), Err(RuleError::TooManySplits { length: 100, .. })));
+    assert_matches!(count(confident(0.9)), Err(RuleError::TooManySplits { length: 100, .. }));
 }
 
 #[test]
@@ -128,7 +129,7 @@ fn a_limit_is_an_error_and_a_sink_can_stop() {
 #[test]
 fn bad_settings_are_typed_errors() {
     for given in [-0.1, 80.0, f64::NAN] {
-        assert!(matches!(RuleQuery::min_confidence(given), Err(RuleError::NotAFraction { .. })));
+        assert_matches!(RuleQuery::min_confidence(given), Err(RuleError::NotAFraction { .. }));
         assert!(Significance::new(given).is_err());
     }
     assert_eq!(Side::any().with_len(..1), Err(RuleError::NoSuchLength { min: 1, max: 0 }));

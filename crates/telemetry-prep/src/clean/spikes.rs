@@ -112,7 +112,8 @@ fn level_under(values: &[f64], start: usize, end: usize, threshold: f64) -> Opti
 }
 
 fn noise(values: &[f64]) -> f64 {
-    let steps: Vec<f64> = values.windows(2).map(|pair| (pair[1] - pair[0]).abs()).collect();
+    let steps: Vec<f64> =
+        values.array_windows().map(|[before, after]| (after - before).abs()).collect();
     let least = steps.iter().copied().filter(|&step| step > 0.0).fold(f64::INFINITY, f64::min);
     // The least step is one count if the signal keeps taking it. Otherwise it may be the spike
     // itself, and one count is the last decimal place in use.

@@ -121,11 +121,11 @@ fn series_names(keys: &[String]) -> Vec<String> {
     let mut sharing = hashbrown::HashMap::new();
     parts
         .iter()
-        .flat_map(|key| key.chunks_exact(2))
+        .flat_map(|key| key.as_chunks::<2>().0.iter())
         .for_each(|tag| *sharing.entry(tag).or_insert(0) += 1);
     let name = |key: &Vec<&str>| {
-        let (fields, tags): (Vec<&[&str]>, Vec<_>) =
-            key.chunks_exact(2).partition(|tag| tag[0] == "_field");
+        let (fields, tags): (Vec<&[&str; 2]>, Vec<_>) =
+            key.as_chunks::<2>().0.iter().partition(|tag| tag[0] == "_field");
         let telling =
             tags.into_iter().filter(|tag| sharing[tag] < keys.len() && !tag[1].is_empty());
         let words: Vec<&str> = fields.into_iter().chain(telling).map(|tag| tag[1]).collect();

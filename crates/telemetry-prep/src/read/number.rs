@@ -54,7 +54,7 @@ pub(crate) fn parse_loosely(cell: &str, mark: DecimalMark) -> Option<f64> {
         _ => c,
     };
     let text: String = cell.chars().map(narrow).collect();
-    let bracketed = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+    let bracketed = text.strip_circumfix('(', ')');
     let negated = bracketed.or(text.strip_suffix('-')).or(text.strip_prefix('-'));
     let unsigned = negated.unwrap_or(&text).trim_start();
     if !unsigned.starts_with(|c: char| c.is_ascii_digit() || c == char::from(mark.byte())) {

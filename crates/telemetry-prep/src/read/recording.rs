@@ -118,7 +118,7 @@ fn take_clock(table: &mut Table, time: usize, notes: &mut Vec<String>) -> Result
         *table = table.pick(&order_by_time(times));
     }
     let column = table.columns.remove(time);
-    let repeats = column.values.windows(2).filter(|pair| pair[0] == pair[1]).count();
+    let repeats = column.values.array_windows().filter(|[before, after]| before == after).count();
     if repeats > 0 {
         notes
             .push(format!("kept {} with the same time as the row before", counted(repeats, "row")));

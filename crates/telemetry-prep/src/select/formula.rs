@@ -147,7 +147,8 @@ pub(super) fn find(columns: &[Column], selector: &Selector, causes: &mut [Option
         let others =
             open.iter().filter(|&&other| other != target && open.binary_search(&target).is_ok());
         // A column that rarely changes may be constant in the sample.
-        let is_flat = |index: usize| sample[index].windows(2).all(|pair| pair[0] == pair[1]);
+        let is_flat =
+            |index: usize| sample[index].array_windows().all(|[before, after]| before == after);
         let explained = |other: usize| {
             Formula::Sum(vec![other])
                 .fit(target, if is_flat(target) && is_flat(other) { &whole } else { &sample })

@@ -45,12 +45,15 @@ impl Clock {
     /// If a time is not finite, or is earlier than the one before it.
     pub fn new(times: Vec<f64>) -> Result<Self, PrepError> {
         check_finite(&times)?;
-        if let Some(before) = times.windows(2).position(|pair| pair[1] < pair[0]) {
+        if let Some(before) = times.array_windows().position(|[before, after]| after < before) {
             let (previous, time) = (times[before], times[before + 1]);
             return Err(PrepError::TimeOutOfOrder { frame: before + 1, previous, time });
         }
-        let mut intervals: Vec<f64> =
-            times.windows(2).map(|pair| pair[1] - pair[0]).filter(|&step| step > 0.0).collect();
+        let mut intervals: Vec<f64> = times
+            .array_windows()
+            .map(|[before, after]| after - before)
+            .filter(|&step| step > 0.0)
+            .collect();
         let period = crate::statistics::lower_quantile(&mut intervals, 0.5);
         let is_usual = |step: f64| (0.5 * period..=2.0 * period).contains(&step);
         let unusual = intervals.iter().filter(|&&step| !is_usual(step)).count();

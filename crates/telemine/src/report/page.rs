@@ -1,6 +1,6 @@
 //! Plots, tables and words as one HTML page.
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{DOCTYPE, Html, html};
 
 use super::Plot;
 use super::draw::text;
@@ -123,8 +123,8 @@ impl Report {
         self
     }
 
-    pub(super) fn with_markup(mut self, markup: Markup) -> Self {
-        self.blocks.push(Block::Html(markup.0));
+    pub(super) fn with_markup(mut self, markup: Html) -> Self {
+        self.blocks.push(Block::Html(markup.into_string()));
         self
     }
 
@@ -157,7 +157,7 @@ impl Report {
                     meta name="viewport" content="width=device-width, initial-scale=1";
                     meta http-equiv="Content-Security-Policy" content=(POLICY);
                     title { (self.title) }
-                    style { (PreEscaped(include_str!("style.css"))) }
+                    style { (Html::from_already_escaped_const(include_str!("style.css"))) }
                 }
                 body {
                     header {
@@ -178,7 +178,7 @@ impl Report {
                             Block::Heading(heading) => h2 id={ "s" (at) } {
                                 (text::bounded(heading))
                             },
-                            Block::Html(markup) => (PreEscaped(markup)),
+                            Block::Html(markup) => (Html::from_already_escaped(markup.clone())),
                             Block::Plot(plot) => figure {
                                 (plot.markup(None))
                                 @if captions.insert(plot.caption()) {
@@ -191,6 +191,6 @@ impl Report {
                 }
             }
         };
-        text::printable(page.0)
+        text::printable(page.into_string())
     }
 }

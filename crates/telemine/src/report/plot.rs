@@ -1,6 +1,6 @@
 //! One picture, with its title and the words that say how to read it.
 
-use maud::{Markup, PreEscaped, html};
+use maud::{Html, html};
 
 use super::draw::colour::{SLATE, WHITE};
 use super::draw::{Canvas, Font, WIDTH, text};
@@ -22,7 +22,7 @@ pub struct Plot {
 
 impl Plot {
     pub(super) fn new(title: impl Into<String>, canvas: Canvas, height: f64) -> Self {
-        let (title, drawing) = (title.into(), canvas.into_markup().0);
+        let (title, drawing) = (title.into(), canvas.into_markup().into_string());
         Plot { title, remarks: Vec::new(), caption: String::new(), drawing, height }
     }
 
@@ -70,11 +70,11 @@ impl Plot {
 
     /// A whole SVG document, 1,024 pixels wide, that refers to nothing outside itself.
     pub fn to_svg(&self) -> String {
-        text::printable(self.markup(Some("http://www.w3.org/2000/svg")).0)
+        text::printable(self.markup(Some("http://www.w3.org/2000/svg")).into_string())
     }
 
     /// Inside HTML it needs no `namespace`.
-    pub(super) fn markup(&self, namespace: Option<&str>) -> Markup {
+    pub(super) fn markup(&self, namespace: Option<&str>) -> Html {
         let mut heading = Canvas::default();
         heading.text((0.0, 9.0), &self.title, Font::TITLE);
         let mut top = 24.0;
@@ -92,7 +92,7 @@ impl Plot {
                 rect width="100%" height="100%" fill=(WHITE) {}
                 g transform=(format!("translate({MARGIN} {MARGIN})")) {
                     (heading.into_markup())
-                    g transform=(format!("translate(0 {top})")) { (PreEscaped(&self.drawing)) }
+                    g transform=(format!("translate(0 {top})")) { (Html::from_already_escaped(self.drawing.clone())) }
                 }
             }
         }

@@ -36,7 +36,8 @@ impl Intervals {
 
     /// Appends the features of two or more evenly spaced values.
     pub(crate) fn append(series: &[f32], features: &mut Vec<f32>) {
-        let differences: Vec<f32> = series.windows(2).map(|pair| pair[1] - pair[0]).collect();
+        let differences: Vec<f32> =
+            series.array_windows().map(|[before, after]| after - before).collect();
         for signal in [series, &differences] {
             features.extend(summaries(signal).as_flattened());
         }

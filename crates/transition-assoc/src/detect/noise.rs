@@ -115,7 +115,8 @@ impl LocalNoise {
 }
 
 fn measure(values: &[f64], usual: f64, quantum: f64) -> Nearby {
-    let mut steps: Vec<f64> = values.windows(2).map(|pair| pair[1] - pair[0]).collect();
+    let mut steps: Vec<f64> =
+        values.array_windows().map(|[before, after]| after - before).collect();
     let changes = steps.iter().copied().filter(|&step| step != 0.0);
     let signs = changes.clone().map(|step| step > 0.0);
     // Only a channel that goes to and fro shows the size of its flicker.

@@ -114,7 +114,8 @@ fn usual_hold(samples: &Samples, changes: &[usize]) -> usize {
 /// The number of samples between readings, if changes come on a regular beat; otherwise 1.
 fn hold(changes: &[usize]) -> usize {
     const LONGEST: f64 = 64.0;
-    let mut dwells: Vec<f64> = changes.windows(2).map(|pair| (pair[1] - pair[0]) as f64).collect();
+    let mut dwells: Vec<f64> =
+        changes.array_windows().map(|[before, after]| (after - before) as f64).collect();
     let (shortest, usual) = (lower_quantile(&mut dwells, 0.1), lower_quantile(&mut dwells, 0.4));
     let on_beat = usual <= 1.25 * shortest + 1.0;
     // A slow beat could also be a short schedule of set points, so it needs more changes.

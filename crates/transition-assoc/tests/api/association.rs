@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use transition_assoc::{
     AssocError, Association, Associator, Basis, Channel, Clock, Coincidence, CommandLog, Direction,
     Recording, Transition, take_commands,
@@ -142,7 +144,7 @@ fn leads_say_who_moves_first() {
         [("valve=0", "pressure"), ("valve=1", "pressure")]
     );
     let analogue = take_commands(channels, &["other"], &commands);
-    assert!(matches!(analogue, Err(AssocError::NotDiscrete { .. })));
+    assert_matches!(analogue, Err(AssocError::NotDiscrete { .. }));
 }
 
 #[test]
@@ -166,10 +168,10 @@ fn a_custom_detector_supplies_the_transitions() {
 #[test]
 fn bad_input_is_a_typed_error() {
     let (associator, channels) = (Associator::default(), recording([("x", vec![0.0; 10])]));
-    assert!(matches!(
+    assert_matches!(
         associator.associate(&channels, &log(&[("go", &[99])])),
         Err(AssocError::Prep(_))
-    ));
+    );
     let short = |_| Ok::<_, AssocError>(Channel::new("x", vec![0.0]));
     let error = associator.associate_streamed(channels.clock(), &log(&[]), 1, short).unwrap_err();
     assert!(error.to_string().contains("\"x\""), "{error}");

@@ -1,3 +1,5 @@
+use std::assert_matches;
+
 use proptest::prelude::*;
 use transition_assoc::{
     AssocError, Associator, Channel, Checker, Clock, CommandLog, Finding, FindingKind, Recording,
@@ -191,16 +193,16 @@ fn chunks_of_any_size_give_the_same_findings() {
 fn a_run_that_does_not_fit_the_model_is_an_error() {
     let (model, none) = (model(), CommandLog::default());
     let error = model.check(&recording([("amps", vec![0.0; 10])]), &none).unwrap_err();
-    assert!(matches!(error, AssocError::NoSuchChannel { name } if name == "relay"));
+    assert_matches!(error, AssocError::NoSuchChannel { name } if name == "relay");
     let in_milliseconds =
         Recording::new(Clock::regular(FRAMES, 1000.0).unwrap(), run(healthy(2)).into_parts().1);
-    assert!(matches!(
+    assert_matches!(
         model.check(&in_milliseconds.unwrap(), &none),
         Err(AssocError::OtherPeriod { .. })
-    ));
+    );
     let mut checker = Checker::new(&model);
     checker.push(&run(healthy(2)), &none).unwrap();
-    assert!(matches!(checker.push(&run(healthy(2)), &none), Err(AssocError::OutOfOrder { .. })));
+    assert_matches!(checker.push(&run(healthy(2)), &none), Err(AssocError::OutOfOrder { .. }));
 }
 
 #[cfg(feature = "serde")]

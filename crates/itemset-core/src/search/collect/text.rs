@@ -3,6 +3,8 @@
 //! Short pieces are copied as blocks of a fixed size, which takes no call and no branch on the
 //! length. So every buffer has spare room at its end.
 
+use core::fmt::NumBuffer;
+
 use super::Encoder;
 use super::encode::BATCH;
 use crate::Item;
@@ -24,8 +26,8 @@ struct Ending {
 impl Ending {
     #[cold]
     fn new(count: u32) -> Self {
-        let (mut text, mut digits) = ([b'('; 16], itoa::Buffer::new());
-        let digits = digits.format(count).as_bytes();
+        let (mut text, mut digits) = ([b'('; 16], NumBuffer::new());
+        let digits = count.format_into(&mut digits).as_bytes();
         text[1..][..digits.len()].copy_from_slice(digits);
         text[1 + digits.len()..][..2].copy_from_slice(b")\n");
         Ending { text, len: digits.len() as u32 + 3, count }

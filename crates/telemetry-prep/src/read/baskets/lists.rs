@@ -37,7 +37,7 @@ impl<'a> Lists<'a> {
             };
             first_lines().filter(is_split).count()
         };
-        let commonest = [b'|', b',', b';', b'\t']
+        let commonest = (*b"|,;\t")
             .into_iter()
             .map(|delimiter| (delimiter, splits(delimiter)))
             .max_by_key(|found| found.1);

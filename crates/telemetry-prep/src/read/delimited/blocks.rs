@@ -41,7 +41,7 @@ impl Block {
     /// The whole lines, and the start of a line that the next block ends.
     pub(super) fn split(&self) -> (&str, &str) {
         // A last carriage return may be half of a line end.
-        let text = self.text.strip_suffix('\r').unwrap_or(&self.text);
+        let text = self.text.trim_suffix('\r');
         self.text.split_at(memchr::memrchr2(b'\n', b'\r', text.as_bytes()).map_or(0, |end| end + 1))
     }
 }

@@ -69,7 +69,7 @@ pub(crate) fn delimiter(text: &str) -> u8 {
             || (delimiter == BLANKS && (values == 0.0 || whole_lines()));
         if unlikely || even.is_empty() { 0.0 } else { evenness + values }
     };
-    let best = [b'\t', b';', b',', b'|'].map(|delimiter| (delimiter, score(delimiter)));
+    let best = b"\t;,|".map(|delimiter| (delimiter, score(delimiter)));
     let best =
         best.into_iter().fold((b',', 0.0), |best, next| if next.1 > best.1 { next } else { best });
     // In `1,5 2,5` the commas split evenly too, but not into numbers.

@@ -17,8 +17,7 @@ use crate::{Column, Table, TimeNotation, TimeUnit};
 impl Object {
     /// The group's and the channel's name, from a path such as `/'rig'/'it''s hot'`.
     fn names(&self) -> Option<(String, String)> {
-        let (group, channel) =
-            self.path.strip_prefix("/'")?.strip_suffix('\'')?.split_once("'/'")?;
+        let (group, channel) = self.path.strip_circumfix("/'", '\'')?.split_once("'/'")?;
         Some((group.replace("''", "'"), channel.replace("''", "'")))
     }
 

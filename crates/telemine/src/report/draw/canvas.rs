@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use maud::{Markup, PreEscaped, html};
+use maud::{Html, html};
 
 use super::colour::{INK, SLATE, WHITE};
 use super::shape::{Mark, Path};
@@ -127,18 +127,18 @@ fn tenth(pixels: f64) -> f64 {
 pub(crate) struct Canvas(String);
 
 impl Canvas {
-    fn push(&mut self, markup: Markup) {
-        self.0 += &markup.0;
+    fn push(&mut self, markup: Html) {
+        self.0 += &markup.into_string();
     }
 
-    fn layer(draw: impl FnOnce(&mut Canvas)) -> Markup {
+    fn layer(draw: impl FnOnce(&mut Canvas)) -> Html {
         let mut layer = Canvas::default();
         draw(&mut layer);
         layer.into_markup()
     }
 
-    pub(crate) fn into_markup(self) -> Markup {
-        PreEscaped(self.0)
+    pub(crate) fn into_markup(self) -> Html {
+        Html::from_already_escaped(self.0)
     }
 
     pub(crate) fn text(&mut self, (x, y): (f64, f64), whole: &str, font: Font) {
@@ -192,7 +192,7 @@ impl Canvas {
         }
         let (fill, edge, width) = match (mark.hollow, mark.colour) {
             (true, colour) => (WHITE, Some(colour), 1.4),
-            (false, colour) => (colour, Some(WHITE).filter(|_| colour != WHITE), 1.2),
+            (false, colour) => (colour, (colour != WHITE).then_some(WHITE), 1.2),
         };
         self.push(html! {
             @if !path.data().is_empty() {

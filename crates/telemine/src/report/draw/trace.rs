@@ -54,7 +54,8 @@ impl<'a> Trace<'a> {
     fn stride(&self, frames: Range<usize>) -> usize {
         let present: Vec<usize> =
             frames.filter(|&frame| self.values[frame].is_finite()).take(200).collect();
-        lower_median(present.windows(2).map(|pair| (pair[1] - pair[0]) as f64)).max(1.0) as usize
+        lower_median(present.array_windows().map(|[before, after]| (after - before) as f64))
+            .max(1.0) as usize
     }
 
     /// The frames to draw, as separate lines. Each column of pixels keeps its first, least,

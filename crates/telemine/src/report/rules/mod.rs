@@ -3,7 +3,7 @@
 mod network;
 mod scatter;
 
-use maud::{Markup, html};
+use maud::{Html, html};
 use rule_metrics::{Metric, Ranking, Rule, RuleError, RuleSearch, RuleSet};
 
 use self::scatter::Cloud;
@@ -82,7 +82,7 @@ impl<'a> RulePlots<'a> {
         network::plot(self.rules)
     }
 
-    fn table(&self) -> Markup {
+    fn table(&self) -> Html {
         let weighted = self.ranking.filter(|ranking| ranking.entropy().is_some());
         let weight = |measure: Metric| {
             let mut weights = weighted?.weights();

@@ -82,7 +82,7 @@ fn write_readable(number: f64, to: &mut Vec<u8>) -> io::Result<()> {
     // The shortest form of the rounded number has just those digits.
     let scale = 10f64.powi((5 - magnitude.log10().floor() as i32).max(0));
     serde_json::to_writer(&mut *to, &((number * scale).round_ties_even() / scale))?;
-    to.truncate(to.strip_suffix(b".0").unwrap_or(to).len());
+    to.truncate(to.trim_suffix(b".0").len());
     Ok(())
 }
 
