@@ -80,3 +80,7 @@ pub use itemset_core;
 pub use recording::{Channel, Recording};
 pub use table::{Column, ColumnKind, Table};
 pub use time::{Clock, DateOrder, TimeNotation, TimeUnit, parse_duration};
+
+// It reads baskets in JSON, and Cargo cannot make a dependency wait for two features.
+#[cfg(all(feature = "serde", not(feature = "text")))]
+use serde_json as _;

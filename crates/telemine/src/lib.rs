@@ -68,6 +68,9 @@ pub use transition_assoc;
 mod frame_mining;
 #[cfg(all(feature = "assoc", feature = "mining"))]
 pub use frame_mining::{FrameMining, FrameMiningError, FrameRule};
+// Cargo cannot make a dependency wait for two features.
+#[cfg(all(feature = "assoc", not(feature = "mining")))]
+use thiserror as _;
 
 #[cfg(feature = "transfer")]
 pub use transfer_detect;
