@@ -1,6 +1,7 @@
 //! Rows as one bit string per item.
 
 use super::Cpu;
+use super::extract::Extraction;
 use super::masks::Masks;
 use super::slot::{Frequent, Slot};
 use crate::lookup::low_bits;
@@ -12,6 +13,8 @@ pub(super) struct Columns {
     words: Vec<u64>,
     /// The words in a column: 1, or a multiple of [`Cpu::LANES`].
     width: usize,
+    /// Working memory for a processor that needs these.
+    extractions: Vec<Extraction<{ Cpu::LANES }>>,
 }
 
 /// Swaps the rows and columns of a square of bits.
@@ -141,22 +144,40 @@ impl Columns {
         cpu.run(
             #[inline(always)]
             |cpu| {
-                let rows = parent.column(branch);
+                let vectors = |column| parent.column(column).as_chunks::<{ Cpu::LANES }>().0;
+                let rows = vectors(branch);
+                self.extractions.clear();
+                if !cpu.has_pext() {
+                    for &rows in rows {
+                        self.extractions.push(Extraction::new(rows));
+                    }
+                }
                 for (to, slot) in self.words.chunks_exact_mut(self.width).zip(slots) {
                     let (mut filled, mut word) = (0, 0);
-                    for (&from, &rows) in parent.column(slot.key as usize).iter().zip(rows) {
-                        let (bits, offset) = (cpu.extract(from, rows), filled % 64);
-                        let joined = word | bits << offset;
-                        if let Some(to) = to.get_mut(filled / 64) {
-                            *to = joined;
+                    for (at, (&from, rows)) in
+                        vectors(slot.key as usize).iter().zip(rows).enumerate()
+                    {
+                        let mut extracted = from;
+                        if cpu.has_pext() {
+                            for (bits, &rows) in extracted.iter_mut().zip(rows) {
+                                *bits = cpu.extract(*bits, rows);
+                            }
+                        } else {
+                            extracted = self.extractions[at].apply(from);
                         }
-                        let taken = rows.count_ones() as usize;
-                        word = std::hint::select_unpredictable(
-                            offset + taken >= 64,
-                            bits >> 1 >> (63 - offset),
-                            joined,
-                        );
-                        filled += taken;
+                        for (bits, rows) in extracted.into_iter().zip(rows) {
+                            let (offset, taken) = (filled % 64, rows.count_ones() as usize);
+                            let joined = word | bits << offset;
+                            if let Some(to) = to.get_mut(filled / 64) {
+                                *to = joined;
+                            }
+                            word = std::hint::select_unpredictable(
+                                offset + taken >= 64,
+                                bits >> 1 >> (63 - offset),
+                                joined,
+                            );
+                            filled += taken;
+                        }
                     }
                     if let Some(to) = to.get_mut(filled / 64) {
                         *to = word;

@@ -1,6 +1,8 @@
 //! Vector instructions, chosen at run time. All of this crate's `unsafe` is here.
 #![allow(unsafe_code)]
 
+use super::extract::Extraction;
+
 /// The instructions that a search may use.
 ///
 /// On x86-64 the fast path needs AVX2 and BMI2. Elsewhere the compiler's baseline is used, which
@@ -9,6 +11,8 @@
 pub struct Cpu {
     /// Only ever true once the instructions have been detected.
     avx2: bool,
+    /// Whether `pext` is there, and fast.
+    pext: bool,
 }
 
 impl Cpu {
@@ -18,19 +22,20 @@ impl Cpu {
     /// The best that this machine has.
     pub fn detect() -> Self {
         #[cfg(target_arch = "x86_64")]
-        let avx2 = is_x86_feature_detected!("avx2")
+        if is_x86_feature_detected!("avx2")
             && is_x86_feature_detected!("bmi1")
             && is_x86_feature_detected!("bmi2")
             && is_x86_feature_detected!("lzcnt")
-            && is_x86_feature_detected!("popcnt");
-        #[cfg(not(target_arch = "x86_64"))]
-        let avx2 = false;
-        Cpu { avx2 }
+            && is_x86_feature_detected!("popcnt")
+        {
+            return Cpu { avx2: true, pext: !*avx2::HAS_SLOW_PEXT };
+        }
+        Cpu::portable()
     }
 
     /// The compiler's baseline.
     pub const fn portable() -> Self {
-        Cpu { avx2: false }
+        Cpu { avx2: false, pext: false }
     }
 
     /// Runs `kernel`, compiled for these instructions. Mark the closure, and what it calls,
@@ -40,11 +45,11 @@ impl Cpu {
         #[cfg(target_arch = "x86_64")]
         if self.avx2 {
             #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-            fn with_avx2<R>(kernel: impl FnOnce(Cpu) -> R) -> R {
-                kernel(Cpu { avx2: true })
+            fn with_avx2<R>(pext: bool, kernel: impl FnOnce(Cpu) -> R) -> R {
+                kernel(Cpu { avx2: true, pext })
             }
             // SAFETY: `avx2` is set only after these features were detected.
-            return unsafe { with_avx2(kernel) };
+            return unsafe { with_avx2(self.pext, kernel) };
         }
         #[inline(never)]
         fn with_baseline<R>(kernel: impl FnOnce(Cpu) -> R) -> R {
@@ -70,23 +75,41 @@ impl Cpu {
             .sum()
     }
 
+    /// Whether one fast instruction does the work of an [`Extraction`].
+    #[inline(always)]
+    pub(super) fn has_pext(self) -> bool {
+        self.avx2 && self.pext
+    }
+
     /// The bits of `word` that `keep` marks, moved together at the low end.
     #[inline(always)]
-    pub(crate) fn extract(self, word: u64, mut keep: u64) -> u64 {
+    pub(super) fn extract(self, word: u64, keep: u64) -> u64 {
         #[cfg(target_arch = "x86_64")]
-        if self.avx2 {
+        if self.has_pext() {
             // SAFETY: `avx2` is set only after BMI2 was detected.
             return unsafe { std::arch::x86_64::_pext_u64(word, keep) };
         }
-        let (mut packed, mut filled) = (0, 0);
-        while keep != 0 {
-            let start = keep.trailing_zeros();
-            let run = keep & !keep.wrapping_add(1 << start);
-            packed |= (word & run) >> start << filled;
-            filled += (keep >> start).trailing_ones();
-            keep ^= run;
+        Extraction::new([keep]).apply([word])[0]
+    }
+
+    /// Hands `take` each word's [`extract`](Self::extract), with what goes with the word.
+    #[inline(always)]
+    pub(super) fn extract_each<'a, T>(
+        self,
+        words: impl Iterator<Item = (T, &'a u64)>,
+        keep: u64,
+        mut take: impl FnMut(T, u64),
+    ) {
+        if self.has_pext() {
+            for (with, &word) in words {
+                take(with, self.extract(word, keep));
+            }
+        } else {
+            let extraction = Extraction::new([keep]);
+            for (with, &word) in words {
+                take(with, extraction.apply([word])[0]);
+            }
         }
-        packed
     }
 
     /// One bit for each byte that lies in `first..=last`. Call it inside [`run`](Self::run).
@@ -161,6 +184,14 @@ static LANES: Lanes = {
 #[cfg(target_arch = "x86_64")]
 mod avx2 {
     use std::arch::x86_64::*;
+    use std::sync::LazyLock;
+
+    /// Before Zen 3, AMD's processors and Hygon's take up to 300 cycles for `pext`.
+    pub(super) static HAS_SLOW_PEXT: LazyLock<bool> = LazyLock::new(|| {
+        let (maker, signature) = (__cpuid(0).ebx.to_le_bytes(), __cpuid(1).eax);
+        let family = (signature >> 8 & 0xf) + (signature >> 20 & 0xff);
+        matches!(&maker, b"Auth" | b"Hygo") && family < 0x19
+    });
 
     #[inline(always)]
     fn vector(lanes: [u32; 8]) -> __m256i {
@@ -276,36 +307,55 @@ mod tests {
     use super::*;
     use crate::lookup::ones;
 
+    /// Every path that this machine can take, fast or not.
+    fn paths() -> [Cpu; 3] {
+        [Cpu { pext: true, ..Cpu::detect() }, Cpu { pext: false, ..Cpu::detect() }, Cpu::portable()]
+    }
+
+    fn check(cpu: Cpu, rows: [u64; 64], keep: u64, weights: [u32; 64], min: u32) {
+        let shared = rows.iter().map(|row| u64::from(row.count_ones())).sum::<u64>();
+        assert_eq!(cpu.shared_bits(&rows.repeat(5), &[!0; 320]), 5 * shared);
+        let most = keep | !(keep >> 9);
+        assert_eq!(cpu.shared_bits(&[!0; 320], &[most; 320]), 320 * u64::from(most.count_ones()));
+
+        let bytes = rows.map(|row| row as u8);
+        let between = (0..64).filter(|&at| (48..=200).contains(&bytes[at])).map(|at| 1 << at);
+        assert_eq!(cpu.bytes_between(&bytes, 48, 200), between.sum::<u64>());
+
+        for keep in [keep, keep & rows[1] & rows[2], most, 1 << 63, 0, !0] {
+            cpu.extract_each(rows.iter().zip(&rows), keep, |row, extracted| {
+                let packed = ones(keep).enumerate().map(|(to, from)| (row >> from & 1) << to);
+                assert_eq!([extracted, cpu.extract(*row, keep)], [packed.sum::<u64>(); 2]);
+            });
+        }
+
+        let weight =
+            |bit| (0..64).filter(|&row| rows[row] >> bit & 1 == 1).map(|row| weights[row]).sum();
+        let expected: [u32; 64] = std::array::from_fn(weight);
+        assert_eq!(cpu.weigh_bits::<8>(&rows, &weights).concat(), expected);
+
+        let sum =
+            |set| (0..64).filter(|other| other & set == set).map(|other| weights[other]).sum();
+        let (expected, mut block): ([u32; 64], _) = (std::array::from_fn(sum), weights);
+        let reached = cpu.sum_supersets(&mut block, min);
+        assert_eq!(block, expected);
+        assert_eq!(reached as usize, expected.iter().filter(|&&count| count >= min).count());
+    }
+
     proptest! {
-           #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+        #![proptest_config(ProptestConfig {
+            rng_seed: prop::test_runner::RngSeed::Fixed(1),
+            ..Default::default()
+        })]
 
-           #[test]
-           fn both_paths_match_the_definitions(rows: [u64; 64], keep: u64, weights in prop::array::uniform(0..1u32 << 26), min: u32) {
-               let weights: [u32; 64] = weights;
-               for cpu in [Cpu::detect(), Cpu::portable()] {
-                   let shared = rows.iter().map(|row| u64::from(row.count_ones())).sum::<u64>();
-    prop_assert_eq!(cpu.shared_bits(&rows.repeat(5), &[!0; 320]), 5 * shared);
-    prop_assert_eq!(cpu.shared_bits(&[!0; 320], &[keep | !(keep >> 9); 320]), 320 * u64::from((keep | !(keep >> 9)).count_ones()));
-
-    let bytes = rows.map(|row| row as u8);
-    let between = (0..64).filter(|&at| (48..=200).contains(&bytes[at])).map(|at| 1 << at);
-    prop_assert_eq!(cpu.bytes_between(&bytes, 48, 200), between.sum::<u64>());
-
-    for keep in [keep, 0, !0] {
-                       let packed = ones(keep).enumerate().map(|(to, from)| (rows[0] >> from & 1) << to);
-                       prop_assert_eq!(cpu.extract(rows[0], keep), packed.sum::<u64>());
-                   }
-
-                   let weight = |bit| (0..64).filter(|&row| rows[row] >> bit & 1 == 1).map(|row| weights[row]).sum();
-                   let expected: [u32; 64] = std::array::from_fn(weight);
-                   prop_assert_eq!(cpu.weigh_bits::<8>(&rows, &weights).concat(), expected);
-
-                   let sum = |set| (0..64).filter(|other| other & set == set).map(|other| weights[other]).sum();
-                   let (expected, mut block): ([u32; 64], _) = (std::array::from_fn(sum), weights);
-                   let reached = cpu.sum_supersets(&mut block, min);
-                   prop_assert_eq!(block, expected);
-                   prop_assert_eq!(reached as usize, expected.iter().filter(|&&count| count >= min).count());
-               }
-           }
-       }
+        #[test]
+        fn every_path_matches_the_definitions(
+            rows: [u64; 64],
+            keep: u64,
+            weights in prop::array::uniform(0..1u32 << 26),
+            min: u32,
+        ) {
+            paths().into_iter().for_each(|cpu| check(cpu, rows, keep, weights, min));
+        }
+    }
 }

@@ -245,10 +245,8 @@ impl Masks {
                     let pairs =
                         self.planes[self.width - 1].iter_mut().zip(&selected.planes[plane][..len]);
                     match next % 64 {
-                        0 => pairs.for_each(|(to, &from)| *to = cpu.extract(from, keep)),
-                        shift => {
-                            pairs.for_each(|(to, &from)| *to |= cpu.extract(from, keep) << shift)
-                        }
+                        0 => cpu.extract_each(pairs, keep, |to, bits| *to = bits),
+                        shift => cpu.extract_each(pairs, keep, |to, bits| *to |= bits << shift),
                     }
                     first_keys[plane] = next;
                     next += keep.count_ones();

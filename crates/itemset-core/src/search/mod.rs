@@ -41,6 +41,7 @@ mod columns;
 mod cpu;
 mod driver;
 mod estimate;
+mod extract;
 mod focus;
 mod form;
 mod freeness;

@@ -67,9 +67,8 @@ impl Table {
                 self.counts.clear();
                 self.counts.resize(BLOCK.max(1 << slots.len()), 0);
                 let ((rows, weights), counts) = (masks.first_plane(), self.counts.as_mut_slice());
-                for (&row, weight) in rows.iter().zip(weights) {
-                    counts[cpu.extract(row, keep) as usize] += weight;
-                }
+                let add = |weight: &u32, subset: u64| counts[subset as usize] += weight;
+                cpu.extract_each(weights.iter().zip(rows), keep, add);
                 let frequent = sum_supersets(cpu, counts.as_chunks_mut().0, min);
                 (self.min, self.frequent) = (min, frequent - u32::from(counts[0] >= min));
             },
